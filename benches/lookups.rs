@@ -26,21 +26,52 @@ print(',registered,' * sum(task.is_registered() for task in tasks))
 fn time(who: &str, command: &mut Command) {
     let started = Instant::now();
     let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
-    let (seconds, registered) = (started.elapsed().as_secs_f64(), printed.matches(",registered,").count());
-    println!("{who}: {:.0} names a second, {registered} registered", NAMES as f64 / seconds);
+    let (seconds, registered) = (
+        started.elapsed().as_secs_f64(),
+        printed.matches(",registered,").count(),
+    );
+    println!(
+        "{who}: {:.0} names a second, {registered} registered",
+        NAMES as f64 / seconds
+    );
 }
 
 fn main() {
-    let server = servers::Dns { delay: Duration::from_millis(20), ..Default::default() }.register(&["shop"]).start();
+    let server = servers::Dns {
+        delay: Duration::from_millis(20),
+        ..Default::default()
+    }
+    .register(&["shop"])
+    .start();
     let list = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(
         &list,
-        (0..NAMES).map(|at| format!("{}{at}.com\n", if at % 10 == 0 { "shop" } else { "free" })).collect::<String>(),
+        (0..NAMES)
+            .map(|at| format!("{}{at}.com\n", if at % 10 == 0 { "shop" } else { "free" }))
+            .collect::<String>(),
     )
     .unwrap();
-    let arguments = ["lookup", "--online", "--no-rdap", "--format", "csv", "--resolver", &server.to_string()];
-    time("Glyphwatch", Command::new(env!("CARGO_BIN_EXE_glyphwatch")).args(arguments).arg(list.path()));
+    let arguments = [
+        "lookup",
+        "--online",
+        "--no-rdap",
+        "--format",
+        "csv",
+        "--resolver",
+        &server.to_string(),
+    ];
+    time(
+        "Glyphwatch",
+        Command::new(env!("CARGO_BIN_EXE_glyphwatch"))
+            .args(arguments)
+            .arg(list.path()),
+    );
     if let Some(python) = std::env::var_os("PEER_PYTHON") {
-        time("dnstwist", Command::new(python).args(["-c", DNSTWIST, &server.port().to_string()]).arg(list.path()));
+        time(
+            "dnstwist",
+            Command::new(python)
+                .args(["-c", DNSTWIST, &server.port().to_string()])
+                .arg(list.path()),
+        );
     }
 }

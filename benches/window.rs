@@ -15,11 +15,15 @@ fn main() {
 
 #[divan::bench(args = [100, 1_000_000], sample_count = 300)]
 fn findings(bencher: Bencher, count: usize) {
-    let feed: String = (0..count).map(|at| format!("acmebank-login-{at}.top\n")).collect();
+    let feed: String = (0..count)
+        .map(|at| format!("acmebank-login-{at}.top\n"))
+        .collect();
     let folder = Folder::with(&[("brands.txt", "acmebank.com"), ("feed.txt", &feed)]);
     folder.list("scan --brands brands.txt feed.txt --project p");
     let mut window = folder.window(Start::Project(folder.path("p")));
-    window.see(&counted(count, "lookalike")).see("The Identifier");
+    window
+        .see(&counted(count, "lookalike"))
+        .see("The Identifier");
     bencher.bench_local(|| window.0.step());
 }
 

@@ -38,7 +38,11 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Progress {
     /// Starts a stage of `total` units, or of unknown length if that is 0.
     pub fn begin(&self, title: impl Into<String>, total: u64) {
-        *lock(&self.stage) = Stage { title: title.into(), total, started: Some(Instant::now()) };
+        *lock(&self.stage) = Stage {
+            title: title.into(),
+            total,
+            started: Some(Instant::now()),
+        };
         self.done.store(0, Relaxed);
     }
 
@@ -53,9 +57,15 @@ impl Progress {
         while self.is_paused() && !self.is_cancelled() {
             std::thread::sleep(NAP);
             let mut stage = lock(&self.stage);
-            stage.started = stage.started.map(|started| (started + NAP).min(Instant::now()));
+            stage.started = stage
+                .started
+                .map(|started| (started + NAP).min(Instant::now()));
         }
-        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn cancel(&self) {
@@ -76,11 +86,21 @@ impl Progress {
 
     pub fn status(&self) -> Status {
         let stage = lock(&self.stage);
-        let fraction = (stage.total > 0).then(|| (self.done.load(Relaxed) as f32 / stage.total as f32).min(1.0));
-        let elapsed = stage.started.map(|started| started.elapsed()).filter(|elapsed| elapsed.as_millis() > 500);
-        let time_left =
-            fraction.filter(|&done| done > 1e-5).zip(elapsed).map(|(done, elapsed)| elapsed.mul_f32((1.0 - done) / done));
-        Status { title: stage.title.clone(), fraction, time_left }
+        let fraction = (stage.total > 0)
+            .then(|| (self.done.load(Relaxed) as f32 / stage.total as f32).min(1.0));
+        let elapsed = stage
+            .started
+            .map(|started| started.elapsed())
+            .filter(|elapsed| elapsed.as_millis() > 500);
+        let time_left = fraction
+            .filter(|&done| done > 1e-5)
+            .zip(elapsed)
+            .map(|(done, elapsed)| elapsed.mul_f32((1.0 - done) / done));
+        Status {
+            title: stage.title.clone(),
+            fraction,
+            time_left,
+        }
     }
 }
 
@@ -120,7 +140,11 @@ pub fn grouped(count: impl TryInto<u64>) -> String {
 
 /// `1 name`, `1,200 names`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    match (count.try_into().unwrap_or(0), noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']))) {
+    match (
+        count.try_into().unwrap_or(0),
+        noun.strip_suffix('y')
+            .filter(|stem| !stem.ends_with(['a', 'e', 'o'])),
+    ) {
         (1, _) => format!("1 {noun}"),
         (count, Some(stem)) => format!("{} {stem}ies", grouped(count)),
         (count, None) => format!("{} {noun}s", grouped(count)),
@@ -129,5 +153,9 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 /// With more decimals the smaller it is.
 pub fn percent(share: f32) -> String {
-    format!("{:.*}%", usize::from(share < 0.1) + usize::from(share < 0.01), 100.0 * share)
+    format!(
+        "{:.*}%",
+        usize::from(share < 0.1) + usize::from(share < 0.01),
+        100.0 * share
+    )
 }

@@ -35,7 +35,12 @@ pub struct Classify {
     #[arg(long, value_name = "COLUMN", default_value = "label")]
     label: String,
     /// The label that means malicious [default: malicious, 1 or the like]
-    #[arg(long, visible_alias = "malicious", value_name = "VALUE", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        visible_alias = "malicious",
+        value_name = "VALUE",
+        allow_hyphen_values = true
+    )]
     positive: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     models: Models,
@@ -50,25 +55,57 @@ pub struct Classify {
 }
 
 impl Classify {
-    fn trained(&self, snapshot: Option<&Snapshot>, progress: &Progress) -> Result<Option<Comparison>> {
-        let (title, (table, labels)) = match (self.train.as_deref().map(source), snapshot.filter(|_| self.train_on_decisions)) {
+    fn trained(
+        &self,
+        snapshot: Option<&Snapshot>,
+        progress: &Progress,
+    ) -> Result<Option<Comparison>> {
+        let (title, (table, labels)) = match (
+            self.train.as_deref().map(source),
+            snapshot.filter(|_| self.train_on_decisions),
+        ) {
             (Some(source), _) => {
-                let labels = Labels { column: self.label.clone(), malicious: self.positive.clone() };
-                (source.title(), (Table::read(&source, Some(&self.label), progress)?, labels))
+                let labels = Labels {
+                    column: self.label.clone(),
+                    malicious: self.positive.clone(),
+                };
+                (
+                    source.title(),
+                    (Table::read(&source, Some(&self.label), progress)?, labels),
+                )
             }
             (None, Some(snapshot)) => ("your decisions".to_owned(), risk::decided(snapshot)),
             (None, None) => return Ok(None),
         };
-        let comparison = risk::train(&title, &table, &labels, self.models, self.seed, &Latest::default(), progress)?;
+        let comparison = risk::train(
+            &title,
+            &table,
+            &labels,
+            self.models,
+            self.seed,
+            &Latest::default(),
+            progress,
+        )?;
         for (at, entry) in comparison.entries.iter().enumerate() {
-            let (measures, mark) = (&entry.measures, if at == comparison.chosen { '*' } else { ' ' });
-            let [accuracy, precision, recall, f1] = [measures.accuracy(), measures.precision(), measures.recall(), measures.f1()];
+            let (measures, mark) = (
+                &entry.measures,
+                if at == comparison.chosen { '*' } else { ' ' },
+            );
+            let [accuracy, precision, recall, f1] = [
+                measures.accuracy(),
+                measures.precision(),
+                measures.recall(),
+                measures.f1(),
+            ];
             terminal::say(&format!(
                 "{mark} accuracy {accuracy:.3}  precision {precision:.3}  recall {recall:.3}  F1 {f1:.3}  {}",
                 entry.title
             ));
         }
-        comparison.remarks.iter().for_each(|remark| terminal::say(remark));
+        comparison
+            .remarks
+            .iter()
+            .for_each(|remark| terminal::say(remark));
         if let Some(path) = &self.project {
             Project::open_or_create(path)?.store_json(Slot::Risk, &comparison)?;
         }
@@ -80,23 +117,47 @@ impl Classify {
             Some(_) => existing_project(self.project.as_deref())?,
             None => self.project.as_deref().map(Project::open).transpose()?,
         };
-        let snapshot = project.as_ref().map(|project| Snapshot::of(project, None)).transpose()?;
+        let snapshot = project
+            .as_ref()
+            .map(|project| Snapshot::of(project, None))
+            .transpose()?;
         let own = match (self.trained(snapshot.as_ref(), progress)?, &project) {
             (None, Some(project)) => project.stored_json(Slot::Risk)?,
             (trained, _) => trained,
         };
-        let (Some(file), comparison) = (&self.file, own.map_or_else(risk::shipped, Ok)?) else { return Ok(()) };
+        let (Some(file), comparison) = (&self.file, own.map_or_else(risk::shipped, Ok)?) else {
+            return Ok(());
+        };
         let entry = comparison.in_use()?;
-        let (table, readings) =
-            risk::read_to_score(Input { source: source(file), column: self.column }, entry, snapshot.as_ref(), progress)?;
+        let (table, readings) = risk::read_to_score(
+            Input {
+                source: source(file),
+                column: self.column,
+            },
+            entry,
+            snapshot.as_ref(),
+            progress,
+        )?;
         terminal::report_skipped(readings.iter());
         terminal::say(&risk::accuracy(entry));
-        entry.model.shortfall(&table).iter().for_each(|shortfall| terminal::say(&format!("warning: {shortfall}")));
+        entry
+            .model
+            .shortfall(&table)
+            .iter()
+            .for_each(|shortfall| terminal::say(&format!("warning: {shortfall}")));
         let verdicts = entry.model.judge(&table, progress)?;
-        match verdicts.iter().filter(|verdict| verdict.probability.is_none()).count() {
+        match verdicts
+            .iter()
+            .filter(|verdict| verdict.probability.is_none())
+            .count()
+        {
             0 => {}
-            rows => terminal::say(&format!("warning: no score for {} without a domain name", counted(rows, "row"))),
+            rows => terminal::say(&format!(
+                "warning: no score for {} without a domain name",
+                counted(rows, "row")
+            )),
         }
-        self.output.write_for(&risk::sheet(&verdicts), self.project.as_deref())
+        self.output
+            .write_for(&risk::sheet(&verdicts), self.project.as_deref())
     }
 }

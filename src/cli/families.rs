@@ -38,12 +38,26 @@ pub struct Cluster {
 impl Cluster {
     pub fn run(self, progress: &Progress) -> Result<()> {
         let mut names = self.lists.read(self.project.as_deref(), progress)?;
-        let settings = families::Settings { k: self.k, device: self.compute.device, seed: self.compute.seed };
+        let settings = families::Settings {
+            k: self.k,
+            device: self.compute.device,
+            seed: self.compute.seed,
+        };
         let clustering = families::cluster(&mut names, settings, &Latest::default(), progress)?;
         if let Some(path) = &self.project {
-            families::store(&mut Project::open(path)?, &self.lists.title(), &names, &clustering, settings, progress)?;
+            families::store(
+                &mut Project::open(path)?,
+                &self.lists.title(),
+                &names,
+                &clustering,
+                settings,
+                progress,
+            )?;
         }
-        self.output.write_for(&families::sheet(&names.iter().zip(clustering.members).collect_vec()), self.project.as_deref())
+        self.output.write_for(
+            &families::sheet(&names.iter().zip(clustering.members).collect_vec()),
+            self.project.as_deref(),
+        )
     }
 }
 
@@ -94,18 +108,52 @@ pub struct Predict {
 impl Predict {
     pub fn run(self, progress: &Progress) -> Result<()> {
         let read = |path: &Path| match Lists::of(path, None).read(None, progress) {
-            Err(error) if error.is::<AmbiguousColumn>() => Lists::of(path, self.lists.column.clone()).read(None, progress),
+            Err(error) if error.is::<AmbiguousColumn>() => {
+                Lists::of(path, self.lists.column.clone()).read(None, progress)
+            }
             names => names,
         };
-        let (later, registered) =
-            (self.later.as_deref().map(read).transpose()?, self.registered.as_deref().map(read).transpose()?);
-        let evidence = Evidence { known: self.lists.read(self.project.as_deref(), progress)?, later, registered };
-        let preset = if self.preset == Preset::Paper { Schedule::PAPER } else { Schedule::LAPTOP };
-        let schedule =
-            Schedule { epochs: self.epochs.unwrap_or(preset.epochs), rounds: self.rounds.unwrap_or(preset.rounds), ..preset };
-        let Self { method, aim, count, k, compute: Compute { device, seed }, .. } = self;
-        let plan = Plan { method, aim, count, k, family: self.family.map(|family| family - 1), schedule, device, seed };
-        let (mut project, title) = (self.project.as_deref().map(Project::open).transpose()?, self.lists.title());
+        let (later, registered) = (
+            self.later.as_deref().map(read).transpose()?,
+            self.registered.as_deref().map(read).transpose()?,
+        );
+        let evidence = Evidence {
+            known: self.lists.read(self.project.as_deref(), progress)?,
+            later,
+            registered,
+        };
+        let preset = if self.preset == Preset::Paper {
+            Schedule::PAPER
+        } else {
+            Schedule::LAPTOP
+        };
+        let schedule = Schedule {
+            epochs: self.epochs.unwrap_or(preset.epochs),
+            rounds: self.rounds.unwrap_or(preset.rounds),
+            ..preset
+        };
+        let Self {
+            method,
+            aim,
+            count,
+            k,
+            compute: Compute { device, seed },
+            ..
+        } = self;
+        let plan = Plan {
+            method,
+            aim,
+            count,
+            k,
+            family: self.family.map(|family| family - 1),
+            schedule,
+            device,
+            seed,
+        };
+        let (mut project, title) = (
+            self.project.as_deref().map(Project::open).transpose()?,
+            self.lists.title(),
+        );
         let forecast = forecast::predict(
             evidence,
             &plan,
@@ -114,8 +162,10 @@ impl Predict {
             progress,
         )?;
         for measure in &forecast.measures {
-            let effective =
-                measure.effective.map(|share| format!(", effective concentration {:.2}%", 100.0 * share)).unwrap_or_default();
+            let effective = measure
+                .effective
+                .map(|share| format!(", effective concentration {:.2}%", 100.0 * share))
+                .unwrap_or_default();
             let (hits, made) = (grouped(measure.hits), grouped(measure.generated));
             say(&format!(
                 "backtest of {}: {hits} hits in {made} ({:.2}%), expansion {:.3}{effective}",
@@ -126,9 +176,15 @@ impl Predict {
         }
         forecast::why_no_chance(&forecast).into_iter().for_each(say);
         if forecast.candidates.len() < count {
-            say(&format!("It ran out of new names after {}.", grouped(forecast.candidates.len())));
+            say(&format!(
+                "It ran out of new names after {}.",
+                grouped(forecast.candidates.len())
+            ));
         }
-        self.output.write_for(&forecast::sheet(&forecast.candidates), self.project.as_deref())
+        self.output.write_for(
+            &forecast::sheet(&forecast.candidates),
+            self.project.as_deref(),
+        )
     }
 }
 
@@ -149,10 +205,17 @@ pub struct Expand {
 
 impl Expand {
     pub fn run(self) -> Result<()> {
-        let pattern = Pattern::parse(&self.pattern, &suffixes_of(&[])).context("That is not a pattern")?;
+        let pattern =
+            Pattern::parse(&self.pattern, &suffixes_of(&[])).context("That is not a pattern")?;
         if pattern.count() > self.limit as u128 {
-            say(&format!("The pattern has {}. Only the first {} are listed.", pattern.size(), counted(self.limit, "name")));
+            say(&format!(
+                "The pattern has {}. Only the first {} are listed.",
+                pattern.size(),
+                counted(self.limit, "name")
+            ));
         }
-        self.output.write(&sheets::names(&pattern.expand().take(self.limit).collect_vec()))
+        self.output.write(&sheets::names(
+            &pattern.expand().take(self.limit).collect_vec(),
+        ))
     }
 }

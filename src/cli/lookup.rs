@@ -32,7 +32,12 @@ pub struct Lookup {
     #[arg(long, value_name = "N", requires = "project", value_parser = between(1, MOST_NAMES))]
     variants: Option<usize>,
     /// Take the evidence from dnstwist's CSV or JSON or from a zone file, with no network
-    #[arg(long, value_name = "FILE", requires = "project", conflicts_with = "online")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "project",
+        conflicts_with = "online"
+    )]
     import: Option<PathBuf>,
     /// Switch lookups on for this run
     #[arg(long)]
@@ -51,20 +56,41 @@ pub struct Lookup {
 
 impl Lookup {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        ensure!(self.online || self.import.is_some(), "Lookups are off. Add --online to switch them on. {WHO_SEES}");
-        let names = self.file.as_deref().map(|file| Lists::of(file, self.column.clone()).read(None, progress)).transpose()?;
-        let open = if names.is_some() || self.import.is_some() { Project::open_or_create } else { Project::open };
+        ensure!(
+            self.online || self.import.is_some(),
+            "Lookups are off. Add --online to switch them on. {WHO_SEES}"
+        );
+        let names = self
+            .file
+            .as_deref()
+            .map(|file| Lists::of(file, self.column.clone()).read(None, progress))
+            .transpose()?;
+        let open = if names.is_some() || self.import.is_some() {
+            Project::open_or_create
+        } else {
+            Project::open
+        };
         let mut project = self.project.as_deref().map(open).transpose()?;
         let mut gathered = match (project.as_mut(), &self.import, self.variants) {
             (Some(project), Some(file), _) => lookups::import(project, &source(file), progress)?,
-            (Some(project), _, Some(top)) => lookups::discover(project, &project.brands()?, top, &self.sources, progress)?,
-            (Some(project), ..) if self.watched => {
-                lookups::look_up(lookups::watched(&Snapshot::of(project, None)?), &self.sources, Some(project), progress)?
+            (Some(project), _, Some(top)) => {
+                lookups::discover(project, &project.brands()?, top, &self.sources, progress)?
             }
-            (project, ..) => lookups::look_up(names.unwrap_or_default(), &self.sources, project, progress)?,
+            (Some(project), ..) if self.watched => lookups::look_up(
+                lookups::watched(&Snapshot::of(project, None)?),
+                &self.sources,
+                Some(project),
+                progress,
+            )?,
+            (project, ..) => {
+                lookups::look_up(names.unwrap_or_default(), &self.sources, project, progress)?
+            }
         };
         terminal::say(&gathered.summary());
-        gathered.seen.retain(|(_, seen)| !self.changed || seen.change.is_some());
-        self.output.write_for(&gathered.sheet(), self.project.as_deref())
+        gathered
+            .seen
+            .retain(|(_, seen)| !self.changed || seen.change.is_some());
+        self.output
+            .write_for(&gathered.sheet(), self.project.as_deref())
     }
 }

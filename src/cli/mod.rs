@@ -58,7 +58,9 @@ enum Command {
     /// List the devices that models can run on
     Devices,
     /// Print a script that completes commands in a shell
-    #[command(after_help = "Example:\n  glyphwatch completions bash > ~/.local/share/bash-completion/completions/glyphwatch")]
+    #[command(
+        after_help = "Example:\n  glyphwatch completions bash > ~/.local/share/bash-completion/completions/glyphwatch"
+    )]
     Completions {
         shell: clap_complete::Shell,
     },
@@ -83,7 +85,12 @@ impl Command {
             Self::Lookup(command) => command.run(progress),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Arguments::command(), "glyphwatch", &mut script);
+                clap_complete::generate(
+                    shell,
+                    &mut Arguments::command(),
+                    "glyphwatch",
+                    &mut script,
+                );
                 Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
             }
             Self::Devices => vision::devices(),
@@ -101,15 +108,24 @@ pub enum Start {
 }
 
 fn wrong_usage(problem: &str) -> ! {
-    Arguments::command().error(clap::error::ErrorKind::InvalidValue, problem).exit()
+    Arguments::command()
+        .error(clap::error::ErrorKind::InvalidValue, problem)
+        .exit()
 }
 
 pub fn main(open_window: fn(Start) -> Result<()>) -> ExitCode {
     let given = Arguments::command().get_matches();
-    let Arguments { project, example, command } = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    let Arguments {
+        project,
+        example,
+        command,
+    } = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     let outcome = match (command, project) {
         (Some(command), _) => terminal::with_progress(|progress| {
-            given.subcommand().map(|(_, given)| args::check_out(given)).transpose()?;
+            given
+                .subcommand()
+                .map(|(_, given)| args::check_out(given))
+                .transpose()?;
             command.run(progress)
         }),
         (None, Some(path)) => {
@@ -122,7 +138,11 @@ pub fn main(open_window: fn(Start) -> Result<()>) -> ExitCode {
             }
             open_window(Start::Project(path))
         }
-        (None, None) => open_window(if example { Start::Example } else { Start::LastProject }),
+        (None, None) => open_window(if example {
+            Start::Example
+        } else {
+            Start::LastProject
+        }),
     };
     match outcome {
         Err(error) if !terminal::is_closed_pipe(&error) => {

@@ -25,8 +25,10 @@ pub struct Names {
 
 impl Names {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        self.output
-            .write_for(&tasks::sheets::names(&self.lists.read(self.project.as_deref(), progress)?), self.project.as_deref())
+        self.output.write_for(
+            &tasks::sheets::names(&self.lists.read(self.project.as_deref(), progress)?),
+            self.project.as_deref(),
+        )
     }
 }
 
@@ -48,7 +50,14 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, progress: &Progress) -> Result<()> {
         let models = self.weights.models(Network::Identifier, "")?;
-        self.output
-            .write(&tasks::compare::compare(&args::source(&self.pairs), &models, &self.compute.hardware()?, progress)?.sheet())
+        self.output.write(
+            &tasks::compare::compare(
+                &args::source(&self.pairs),
+                &models,
+                &self.compute.hardware()?,
+                progress,
+            )?
+            .sheet(),
+        )
     }
 }

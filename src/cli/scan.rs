@@ -51,23 +51,33 @@ impl Scan {
         check.feeds(&self.feeds.inputs(), progress)?;
         let Some(path) = &self.project else {
             report_skipped(check.checked.iter().map(|list| &list.reading));
-            return self.output.write(&sheets::findings(&check.ranked(), check.brands()));
+            return self
+                .output
+                .write(&sheets::findings(&check.ranked(), check.brands()));
         };
         let mut project = project.map_or_else(|| Project::open_or_create(path), Ok)?;
         let run = check.store(&mut project, progress)?;
         report_skipped(check.checked.iter().map(|list| &list.reading));
         let snapshot = Snapshot::of(&project, None)?;
-        let cases =
-            check.among(&snapshot, self.sensitivity).filter(|case| !self.new || Some(case.stored.first_run) == run).collect_vec();
-        let written =
-            self.output.write_sparing(&sheets::decided_findings(&cases, check.brands()), &Own::in_project(&project, &snapshot)?);
-        written.context("The check is stored, so `findings` lists what it found, but it could not be printed")
+        let cases = check
+            .among(&snapshot, self.sensitivity)
+            .filter(|case| !self.new || Some(case.stored.first_run) == run)
+            .collect_vec();
+        let written = self.output.write_sparing(
+            &sheets::decided_findings(&cases, check.brands()),
+            &Own::in_project(&project, &snapshot)?,
+        );
+        written.context(
+            "The check is stored, so `findings` lists what it found, but it could not be printed",
+        )
     }
 }
 
 /// Print a project's findings
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  glyphwatch findings --project acme.glyphwatch --format csv --out findings.csv")]
+#[command(
+    after_help = "Example:\n  glyphwatch findings --project acme.glyphwatch --format csv --out findings.csv"
+)]
 pub struct Findings {
     #[arg(long, value_name = "FILE")]
     project: PathBuf,
@@ -92,7 +102,12 @@ impl Findings {
         // Naming the statuses is choosing what to block.
         self.output.unconfirmed |= !self.status.is_empty();
         let sheet = sheets::cases(&cases, &snapshot.brands);
-        let sheet = if self.status.is_empty() { sheet } else { sheet.cleared_where(|_| false) };
-        self.output.write_sparing(&sheet, &Own::in_project(&project, &snapshot)?)
+        let sheet = if self.status.is_empty() {
+            sheet
+        } else {
+            sheet.cleared_where(|_| false)
+        };
+        self.output
+            .write_sparing(&sheet, &Own::in_project(&project, &snapshot)?)
     }
 }

@@ -23,7 +23,9 @@ pub fn say(line: &str) {
 /// A small table, on standard output.
 pub fn print(sheet: &Sheet) -> Result<()> {
     clear_progress();
-    Export::from(Format::Table).write(sheet, &mut io::stdout().lock()).map(drop)
+    Export::from(Format::Table)
+        .write(sheet, &mut io::stdout().lock())
+        .map(drop)
 }
 
 pub fn clear_progress() {
@@ -40,9 +42,15 @@ pub fn with_progress(work: impl FnOnce(&Progress) -> Result<()>) -> Result<()> {
         if io::stderr().is_terminal() {
             BAR.set_style(ProgressStyle::with_template("{bar:24} {wide_msg}")?);
             scope.spawn(move || {
-                while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) && !BAR.is_finished() {
+                while finished.recv_timeout(Duration::from_millis(250))
+                    == Err(RecvTimeoutError::Timeout)
+                    && !BAR.is_finished()
+                {
                     let status = progress.status();
-                    let left = status.time_left.map(|left| format!(", {} left", roughly(left))).unwrap_or_default();
+                    let left = status
+                        .time_left
+                        .map(|left| format!(", {} left", roughly(left)))
+                        .unwrap_or_default();
                     BAR.set_message(format!("{}{left}", status.title));
                     BAR.set_position((1000.0 * status.fraction.unwrap_or(0.0)) as u64);
                 }
@@ -57,15 +65,28 @@ pub fn with_progress(work: impl FnOnce(&Progress) -> Result<()>) -> Result<()> {
 
 pub fn report_skipped<'a>(readings: impl IntoIterator<Item = &'a Reading>) {
     const SHOWN: usize = 5;
-    for Reading { title, tally, .. } in readings.into_iter().filter(|reading| reading.tally.skipped > 0) {
-        say(&format!("{title}: read {}, skipped {}", counted(tally.names, "name"), counted(tally.skipped, "line")));
+    for Reading { title, tally, .. } in readings
+        .into_iter()
+        .filter(|reading| reading.tally.skipped > 0)
+    {
+        say(&format!(
+            "{title}: read {}, skipped {}",
+            counted(tally.names, "name"),
+            counted(tally.skipped, "line")
+        ));
         for skipped in tally.first_skipped.iter().take(SHOWN) {
-            say(&format!("  line {}, “{}”: {}", skipped.line, skipped.text, skipped.reason));
+            say(&format!(
+                "  line {}, “{}”: {}",
+                skipped.line, skipped.text, skipped.reason
+            ));
         }
     }
 }
 
 /// As when the output goes to `head`.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

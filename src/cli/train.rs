@@ -59,15 +59,31 @@ pub struct Train {
 
 impl Train {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        let Self { preset, method, lessons, steps, compute: Compute { seed, .. }, .. } = self;
+        let Self {
+            preset,
+            method,
+            lessons,
+            steps,
+            compute: Compute { seed, .. },
+            ..
+        } = self;
         let hardware = self.compute.hardware()?;
         if self.out.is_none() && self.project.is_none() && self.what != What::Scenarios {
             super::wrong_usage("give --out or --project, or the weights would be lost");
         }
-        let mut project = self.project.as_deref().map(Project::open_or_create).transpose()?;
+        let mut project = self
+            .project
+            .as_deref()
+            .map(Project::open_or_create)
+            .transpose()?;
         let models = Models::new(project.as_ref(), args::fonts(project.as_ref())?)?;
         if self.what == What::Scenarios {
-            let plan = scenarios::Plan { lessons, preset, seed, steps: steps.unwrap_or(training::SCENARIO_STEPS) };
+            let plan = scenarios::Plan {
+                lessons,
+                preset,
+                seed,
+                steps: steps.unwrap_or(training::SCENARIO_STEPS),
+            };
             let outcomes = training::run_scenarios(&[plan], &models, &hardware, progress)?[0].1;
             let sheet = Sheet::new(3)
                 .column("scenario", |row| scenarios::TITLES[row])
@@ -78,26 +94,70 @@ impl Train {
             }
             return super::terminal::print(&sheet);
         }
-        let network = if self.what == What::Phishgan { Network::PhishGan } else { Network::Identifier };
+        let network = if self.what == What::Phishgan {
+            Network::PhishGan
+        } else {
+            Network::Identifier
+        };
         let (beginning, checkpoint) = match (self.resume, &self.out, &project) {
             (true, Some(path), _) => (Beginning::Resume, Some(read_weights(path)?)),
             (true, _, Some(project)) => (Beginning::Resume, project.stored(network.slots()[1])?),
-            _ => (if self.fine_tune { Beginning::FineTune } else { Beginning::Afresh }, None),
+            _ => (
+                if self.fine_tune {
+                    Beginning::FineTune
+                } else {
+                    Beginning::Afresh
+                },
+                None,
+            ),
         };
-        let brands = project.as_ref().map(Project::brands).transpose()?.iter().flatten().map(|brand| brand.label()).collect();
-        let mut trainer = Plan { network, beginning, preset, method, lessons, steps, seed, brands }.trainer(
-            &models,
-            checkpoint.as_deref(),
+        let brands = project
+            .as_ref()
+            .map(Project::brands)
+            .transpose()?
+            .iter()
+            .flatten()
+            .map(|brand| brand.label())
+            .collect();
+        let mut trainer = Plan {
+            network,
+            beginning,
+            preset,
+            method,
+            lessons,
+            steps,
+            seed,
+            brands,
+        }
+        .trainer(&models, checkpoint.as_deref(), &hardware)?;
+        training::run(
+            &mut *trainer,
+            network,
             &hardware,
+            None,
+            progress,
+            |checkpoint, finished| {
+                self.out.iter().try_for_each(|path| {
+                    export::save(path, |out| Ok(out.write_all(checkpoint)?))
+                })?;
+                project.iter_mut().try_for_each(|project| {
+                    training::save_in(project, network, checkpoint, finished)
+                })
+            },
         )?;
-        training::run(&mut *trainer, network, &hardware, None, progress, |checkpoint, finished| {
-            self.out.iter().try_for_each(|path| export::save(path, |out| Ok(out.write_all(checkpoint)?)))?;
-            project.iter_mut().try_for_each(|project| training::save_in(project, network, checkpoint, finished))
-        })?;
         let course = trainer.course();
-        let last: Vec<_> =
-            course.curves.names().map(|name| format!("{name} {:.4}", course.curves.last(name).unwrap_or_default())).collect();
-        say(&format!("Trained {} for {} steps on {}: {}", network.title(), course.done, hardware.name, last.join(", ")));
+        let last: Vec<_> = course
+            .curves
+            .names()
+            .map(|name| format!("{name} {:.4}", course.curves.last(name).unwrap_or_default()))
+            .collect();
+        say(&format!(
+            "Trained {} for {} steps on {}: {}",
+            network.title(),
+            course.done,
+            hardware.name,
+            last.join(", ")
+        ));
         Ok(())
     }
 }

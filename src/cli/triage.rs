@@ -36,11 +36,20 @@ impl MarkNames {
         let (findings, mut marks) = (project.findings()?, Vec::new());
         let under = findings
             .iter()
-            .flat_map(|stored| stored.finding.name.up_to_domain().map(|parent| (parent, &stored.finding.name)))
+            .flat_map(|stored| {
+                stored
+                    .finding
+                    .name
+                    .up_to_domain()
+                    .map(|parent| (parent, &stored.finding.name))
+            })
             .into_group_map();
         for name in &self.names {
             let hosts = under.get(name.ascii()).map_or(&[][..], Vec::as_slice);
-            ensure!(!hosts.is_empty(), "{name} is not among the project's findings, so nothing was marked");
+            ensure!(
+                !hosts.is_empty(),
+                "{name} is not among the project's findings, so nothing was marked"
+            );
             marks.extend(hosts.iter().map(|&host| Mark {
                 name: host.clone(),
                 status: Some(self.status),
@@ -53,8 +62,10 @@ impl MarkNames {
 
 /// Write a PDF report for managers, or a takedown pack for one finding
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  glyphwatch report --project acme.glyphwatch --from 2027-01-01 --out january.pdf\n  \
-    glyphwatch report --project acme.glyphwatch --takedown acmebank-login.top --out request.pdf")]
+#[command(
+    after_help = "Examples:\n  glyphwatch report --project acme.glyphwatch --from 2027-01-01 --out january.pdf\n  \
+    glyphwatch report --project acme.glyphwatch --takedown acmebank-login.top --out request.pdf"
+)]
 pub struct Report {
     #[arg(long, value_name = "FILE")]
     project: PathBuf,
@@ -69,7 +80,13 @@ pub struct Report {
 
 impl Report {
     pub fn run(self) -> Result<()> {
-        ensure!(self.period.from.zip(self.period.to).is_none_or(|(from, to)| from <= to), "The period ends before it begins");
+        ensure!(
+            self.period
+                .from
+                .zip(self.period.to)
+                .is_none_or(|(from, to)| from <= to),
+            "The period ends before it begins"
+        );
         let project = Project::open(&self.project)?;
         let snapshot = Snapshot::of(&project, None)?;
         let blocks = match &self.takedown {

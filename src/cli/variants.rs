@@ -43,19 +43,53 @@ pub struct Variants {
 
 impl Variants {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        let brands: Vec<_> = self.domains.iter().map(|domain| variants::parse_brand(domain)).try_collect()?;
+        let brands: Vec<_> = self
+            .domains
+            .iter()
+            .map(|domain| variants::parse_brand(domain))
+            .try_collect()?;
         let project = self.project.as_deref().map(Project::open).transpose()?;
-        let snapshot = project.as_ref().map(|project| Snapshot::of(project, None)).transpose()?;
-        let fonts = snapshot.as_ref().map_or_else(crate::glyph::Fonts::bundled, |snapshot| snapshot.fonts.clone());
-        let stored_words = snapshot.as_ref().map_or("", |snapshot| &snapshot.settings.lure_words);
-        let generator = Generator::new(fonts.clone(), variants::parse_lure_words(&format!("{},{stored_words}", self.words))?);
-        let filter = Filter { technique: self.technique, shortlist: self.shortlist, ..Filter::default() };
+        let snapshot = project
+            .as_ref()
+            .map(|project| Snapshot::of(project, None))
+            .transpose()?;
+        let fonts = snapshot
+            .as_ref()
+            .map_or_else(crate::glyph::Fonts::bundled, |snapshot| {
+                snapshot.fonts.clone()
+            });
+        let stored_words = snapshot
+            .as_ref()
+            .map_or("", |snapshot| &snapshot.settings.lure_words);
+        let generator = Generator::new(
+            fonts.clone(),
+            variants::parse_lure_words(&format!("{},{stored_words}", self.words))?,
+        );
+        let filter = Filter {
+            technique: self.technique,
+            shortlist: self.shortlist,
+            ..Filter::default()
+        };
         if self.output.format() == Format::List && filter == Filter::default() {
-            return self.output.write(&sheets::names(&generator.names(&brands, self.limit)));
+            return self
+                .output
+                .write(&sheets::names(&generator.names(&brands, self.limit)));
         }
         progress.begin("Making variants", (brands.len() * self.limit) as u64);
-        let describe = |brand| generator.describe(brand, self.limit, &filter, project.as_ref().zip(snapshot.as_ref()), progress);
+        let describe = |brand| {
+            generator.describe(
+                brand,
+                self.limit,
+                &filter,
+                project.as_ref().zip(snapshot.as_ref()),
+                progress,
+            )
+        };
         let described: Vec<_> = brands.iter().map(describe).flatten_ok().try_collect()?;
-        self.output.write_for_brands(&variants::sheet(&described.iter().collect_vec(), &fonts), self.project.as_deref(), &brands)
+        self.output.write_for_brands(
+            &variants::sheet(&described.iter().collect_vec(), &fonts),
+            self.project.as_deref(),
+            &brands,
+        )
     }
 }

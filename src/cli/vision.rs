@@ -39,8 +39,15 @@ impl Weights {
         let mut fonts = args::fonts(project.as_ref())?;
         let missing = tasks::fonts::cover(&mut fonts, text);
         if let Some(&first) = missing.first() {
-            let others = if missing.len() > 1 { format!(" or {} others", missing.len() - 1) } else { String::new() };
-            say(&format!("warning: no font has {}{others}, so a blank stands there", name_character(first)));
+            let others = if missing.len() > 1 {
+                format!(" or {} others", missing.len() - 1)
+            } else {
+                String::new()
+            };
+            say(&format!(
+                "warning: no font has {}{others}, so a blank stands there",
+                name_character(first)
+            ));
         }
         let mut models = Models::new(project.as_ref(), fonts)?;
         if let Some(path) = &self.weights {
@@ -74,10 +81,19 @@ pub struct Phishgan {
 
 impl Phishgan {
     pub fn run(self) -> Result<()> {
-        let text = self.name.parse::<Name>().map_or_else(|_| self.name.trim().to_owned(), |name| name.unicode().into_owned());
-        ensure!((1..=MAX_COMPARED).contains(&text.chars().count()), "The name must have 1 to {MAX_COMPARED} characters");
+        let text = self.name.parse::<Name>().map_or_else(
+            |_| self.name.trim().to_owned(),
+            |name| name.unicode().into_owned(),
+        );
+        ensure!(
+            (1..=MAX_COMPARED).contains(&text.chars().count()),
+            "The name must have 1 to {MAX_COMPARED} characters"
+        );
         let models = self.weights.models(Network::PhishGan, &text)?;
-        let font = models.fonts.iter().find(|(_, face)| face.name.eq_ignore_ascii_case(&self.font));
+        let font = models
+            .fonts
+            .iter()
+            .find(|(_, face)| face.name.eq_ignore_ascii_case(&self.font));
         let known = || {
             format!(
                 "There is no font “{}”. There are {}",
@@ -92,16 +108,22 @@ impl Phishgan {
             seed: self.compute.seed,
         };
         let (original, fakes) = vision::fakes(&models, &text, drawing, &self.compute.hardware()?)?;
-        std::fs::create_dir_all(&self.folder).with_context(|| format!("Cannot create the folder {}", self.folder.display()))?;
-        let mut named =
-            [("original".to_owned(), &original)].into_iter().chain((1..).map(|number: usize| number.to_string()).zip(&fakes));
-        named.try_for_each(|(name, strip)| export::save_png(&strip.on_paper().into(), &self.folder.join(name + ".png")))
+        std::fs::create_dir_all(&self.folder)
+            .with_context(|| format!("Cannot create the folder {}", self.folder.display()))?;
+        let mut named = [("original".to_owned(), &original)]
+            .into_iter()
+            .chain((1..).map(|number: usize| number.to_string()).zip(&fakes));
+        named.try_for_each(|(name, strip)| {
+            export::save_png(&strip.on_paper().into(), &self.folder.join(name + ".png"))
+        })
     }
 }
 
 /// Say which brand each name looks like, by the Homoglyph Identifier alone
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  glyphwatch identify --brands brands.txt suspects.txt --format csv")]
+#[command(
+    after_help = "Example:\n  glyphwatch identify --brands brands.txt suspects.txt --format csv"
+)]
 pub struct Identify {
     #[command(flatten)]
     brands: Brands,
@@ -119,8 +141,14 @@ impl Identify {
     pub fn run(self, progress: &Progress) -> Result<()> {
         // With a list of brands, a project gives only its fonts and models.
         let project = self.weights.project.as_deref();
-        let brands =
-            self.brands.read(project.filter(|_| !self.brands.are_listed()).map(Project::open).transpose()?.as_ref(), progress)?;
+        let brands = self.brands.read(
+            project
+                .filter(|_| !self.brands.are_listed())
+                .map(Project::open)
+                .transpose()?
+                .as_ref(),
+            progress,
+        )?;
         let names = self.lists.read(None, progress)?;
         let foreign: String = names
             .iter()
@@ -128,17 +156,28 @@ impl Identify {
             .filter(|name| name.is_international())
             .map(Name::unicode)
             .collect();
-        let (models, hardware) = (self.weights.models(Network::Identifier, &foreign)?, self.compute.hardware()?);
+        let (models, hardware) = (
+            self.weights.models(Network::Identifier, &foreign)?,
+            self.compute.hardware()?,
+        );
         let identifier = models.identifier(&hardware)?;
-        let identified = on_device(&hardware, || vision::identify(&identifier, &models.fonts, &brands, &names, progress))?;
-        self.output.write_for_brands(&vision::identified_sheet(&names, &identified, &brands), project, &brands)
+        let identified = on_device(&hardware, || {
+            vision::identify(&identifier, &models.fonts, &brands, &names, progress)
+        })?;
+        self.output.write_for_brands(
+            &vision::identified_sheet(&names, &identified, &brands),
+            project,
+            &brands,
+        )
     }
 }
 
 pub fn devices() -> Result<()> {
     let (picked, processor) = (Hardware::choose(Choice::Auto)?, Hardware::cpu().name);
     let found = compute::adapters().iter().chain([&processor]).collect_vec();
-    let auto = found.iter().position(|device| device.starts_with(&picked.name));
+    let auto = found
+        .iter()
+        .position(|device| device.starts_with(&picked.name));
     let sheet = Sheet::new(found.len())
         .column("device", |row| found[row].as_str())
         .column("auto", |row| (auto == Some(row)).then_some("picks this"));

@@ -22,21 +22,29 @@ pub struct Checkpoint<About> {
 
 impl<About> Checkpoint<About> {
     pub fn new(about: About) -> Self {
-        Self { about, records: Vec::new() }
+        Self {
+            about,
+            records: Vec::new(),
+        }
     }
 
     pub fn with(mut self, network: &impl Module) -> anyhow::Result<Self> {
-        self.records.push(network.clone().into_record().into_bytes()?.to_vec());
+        self.records
+            .push(network.clone().into_record().into_bytes()?.to_vec());
         Ok(self)
     }
 
     /// Fills `blank` with the network that was added in this position.
     pub fn network<M: Module>(&self, position: usize, blank: M) -> Result<M, DamagedWeights> {
-        let bytes = Bytes::from_bytes_vec(self.records.get(position).ok_or(DamagedWeights)?.clone());
+        let bytes =
+            Bytes::from_bytes_vec(self.records.get(position).ok_or(DamagedWeights)?.clone());
         ModuleRecord::from_bytes(bytes)
             .and_then(|record| blank.try_load_record(record))
             .ok()
-            .filter(|network| super::weights(network).is_ok_and(|weights| weights.iter().all(|weight| weight.is_finite())))
+            .filter(|network| {
+                super::weights(network)
+                    .is_ok_and(|weights| weights.iter().all(|weight| weight.is_finite()))
+            })
             .ok_or(DamagedWeights)
     }
 
@@ -44,7 +52,10 @@ impl<About> Checkpoint<About> {
     where
         About: Serialize,
     {
-        let mut bytes = postcard::to_extend(&(serde_json::to_string(&self.about)?, &self.records), MAGIC.to_vec())?;
+        let mut bytes = postcard::to_extend(
+            &(serde_json::to_string(&self.about)?, &self.records),
+            MAGIC.to_vec(),
+        )?;
         bytes.extend(Sha256::digest(&bytes));
         Ok(bytes)
     }
@@ -54,9 +65,15 @@ impl<About> Checkpoint<About> {
         About: DeserializeOwned,
     {
         let read = || {
-            let (body, _) = bytes.split_last_chunk::<32>().filter(|(body, hash)| Sha256::digest(body)[..] == hash[..])?;
-            let (about, records): (&str, Vec<&[u8]>) = postcard::from_bytes(body.strip_prefix(MAGIC)?).ok()?;
-            Some(Self { about: serde_json::from_str(about).ok()?, records: records.into_iter().map(<[u8]>::to_vec).collect() })
+            let (body, _) = bytes
+                .split_last_chunk::<32>()
+                .filter(|(body, hash)| Sha256::digest(body)[..] == hash[..])?;
+            let (about, records): (&str, Vec<&[u8]>) =
+                postcard::from_bytes(body.strip_prefix(MAGIC)?).ok()?;
+            Some(Self {
+                about: serde_json::from_str(about).ok()?,
+                records: records.into_iter().map(<[u8]>::to_vec).collect(),
+            })
         };
         read().ok_or(DamagedWeights)
     }

@@ -28,12 +28,18 @@ impl Curves {
         match curve.points.last_mut() {
             Some(last) if curve.filled < 1 << curve.halved.min(30) => {
                 curve.filled += 1;
-                *last = [0, 1].map(|axis| last[axis] + (point[axis] - last[axis]) / curve.filled as f32);
+                *last = [0, 1]
+                    .map(|axis| last[axis] + (point[axis] - last[axis]) / curve.filled as f32);
             }
             _ => {
                 if curve.points.len() >= MOST_POINTS {
-                    curve.points =
-                        curve.points.as_chunks().0.iter().map(|[a, b]| [(a[0] + b[0]) / 2.0, (a[1] + b[1]) / 2.0]).collect();
+                    curve.points = curve
+                        .points
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|[a, b]| [(a[0] + b[0]) / 2.0, (a[1] + b[1]) / 2.0])
+                        .collect();
                     curve.halved = curve.halved.saturating_add(1);
                 }
                 curve.points.push(point);

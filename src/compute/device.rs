@@ -6,7 +6,18 @@ use anyhow::{Result, anyhow};
 use burn::tensor::Device;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::EnumIter)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::EnumIter,
+)]
 pub enum Choice {
     /// A graphics card if there is one, or else the processor
     #[default]
@@ -36,16 +47,30 @@ struct Gpu {
 
 /// wgpu can be set up only once in a process.
 static GPU: LazyLock<Result<Gpu, String>> = LazyLock::new(|| {
-    let (device, setup) = Device::wgpu_options().init_with_setup().map_err(|error| error.to_string())?;
+    let (device, setup) = Device::wgpu_options()
+        .init_with_setup()
+        .map_err(|error| error.to_string())?;
     let chosen = setup.adapter.get_info();
     let all = pollster::block_on(setup.instance.enumerate_adapters(wgpu::Backends::all()))
         .into_iter()
         .map(|adapter| adapter.get_info());
-    let kind = |info: &wgpu::AdapterInfo| if info.device_type == wgpu::DeviceType::Cpu { "software" } else { "graphics card" };
-    let all = all.map(|info| format!("{} ({}, {})", info.name, kind(&info), info.backend)).collect();
+    let kind = |info: &wgpu::AdapterInfo| {
+        if info.device_type == wgpu::DeviceType::Cpu {
+            "software"
+        } else {
+            "graphics card"
+        }
+    };
+    let all = all
+        .map(|info| format!("{} ({}, {})", info.name, kind(&info), info.backend))
+        .collect();
     Ok(Gpu {
         is_software: chosen.device_type == wgpu::DeviceType::Cpu,
-        hardware: Hardware { device, name: chosen.name, is_gpu: true },
+        hardware: Hardware {
+            device,
+            name: chosen.name,
+            is_gpu: true,
+        },
         all,
     })
 });
@@ -58,7 +83,10 @@ impl Hardware {
     pub fn cpu() -> Self {
         Self {
             device: Device::flex(),
-            name: format!("Processor, {}", crate::progress::counted(rayon::current_num_threads(), "thread")),
+            name: format!(
+                "Processor, {}",
+                crate::progress::counted(rayon::current_num_threads(), "thread")
+            ),
             is_gpu: false,
         }
     }
@@ -66,12 +94,15 @@ impl Hardware {
     pub fn choose(choice: Choice) -> Result<Self> {
         match choice {
             Choice::Cpu => Ok(Self::cpu()),
-            Choice::Auto => {
-                Ok(GPU.as_ref().ok().filter(|gpu| !gpu.is_software).map_or_else(Self::cpu, |gpu| gpu.hardware.clone()))
-            }
-            Choice::Gpu => {
-                GPU.as_ref().map(|gpu| gpu.hardware.clone()).map_err(|why| anyhow!("There is no usable graphics adapter: {why}"))
-            }
+            Choice::Auto => Ok(GPU
+                .as_ref()
+                .ok()
+                .filter(|gpu| !gpu.is_software)
+                .map_or_else(Self::cpu, |gpu| gpu.hardware.clone())),
+            Choice::Gpu => GPU
+                .as_ref()
+                .map(|gpu| gpu.hardware.clone())
+                .map_err(|why| anyhow!("There is no usable graphics adapter: {why}")),
         }
     }
 

@@ -20,7 +20,13 @@ pub struct Numbers(FlexTensor);
 impl Numbers {
     /// Only for tensors on the processor.
     pub fn of<const D: usize>(tensor: Tensor<D>) -> Self {
-        Self(tensor.without_autodiff().try_into_primitive::<Flex>().expect("a tensor on the processor").to_contiguous())
+        Self(
+            tensor
+                .without_autodiff()
+                .try_into_primitive::<Flex>()
+                .expect("a tensor on the processor")
+                .to_contiguous(),
+        )
     }
 
     fn new(values: Vec<f32>, shape: impl Into<burn::tensor::Shape>) -> Self {
@@ -41,7 +47,8 @@ pub fn is_processor(device: &Device) -> bool {
 }
 
 /// From the result, its gradient, and which inputs want one, to the gradient of each of those.
-type Derivative<const N: usize> = dyn Fn(&[f32], &[f32], [bool; N]) -> [Option<Vec<f32>>; N] + Send + Sync;
+type Derivative<const N: usize> =
+    dyn Fn(&[f32], &[f32], [bool; N]) -> [Option<Vec<f32>>; N] + Send + Sync;
 
 #[derive(Clone)]
 struct Saved<const N: usize> {
@@ -63,7 +70,11 @@ impl<const N: usize> Backward<Flex, N> for Fused {
 
     fn backward(self, ops: Ops<Saved<N>, N>, gradients: &mut Gradients, _: &mut Checkpointer) {
         let gradient = Numbers(gradients.consume::<Flex>(&ops.node).to_contiguous());
-        let found = (ops.state.derivative)(&ops.state.result, &gradient, ops.parents.each_ref().map(Option::is_some));
+        let found = (ops.state.derivative)(
+            &ops.state.result,
+            &gradient,
+            ops.parents.each_ref().map(Option::is_some),
+        );
         for (parent, values) in ops.parents.into_iter().zip(found) {
             if let (Some(parent), Some(values)) = (parent, values) {
                 let length = values.len();
@@ -88,12 +99,24 @@ pub fn operation<const N: usize, const D: usize>(
     if !inputs.iter().any(Tensor::is_autodiff) {
         return Tensor::from_primitive::<Flex>(result.0);
     }
-    let tracked = inputs.map(|input| input.autodiff().try_into_primitive::<Autodiff<Flex>>().expect("a tensor on the processor"));
-    let prepared = <Fused as Backward<Flex, N>>::prepare::<NoCheckpointing>(Fused, tracked.each_ref().map(|input| input.node()));
+    let tracked = inputs.map(|input| {
+        input
+            .autodiff()
+            .try_into_primitive::<Autodiff<Flex>>()
+            .expect("a tensor on the processor")
+    });
+    let prepared = <Fused as Backward<Flex, N>>::prepare::<NoCheckpointing>(
+        Fused,
+        tracked.each_ref().map(|input| input.node()),
+    );
     Tensor::from_primitive::<Autodiff<Flex>>(match prepared.compute_bound().stateful() {
-        OpsKind::Tracked(prepared) => {
-            prepared.finish(Saved { result: result.clone(), derivative: Arc::new(derivative) }, result.0)
-        }
+        OpsKind::Tracked(prepared) => prepared.finish(
+            Saved {
+                result: result.clone(),
+                derivative: Arc::new(derivative),
+            },
+            result.0,
+        ),
         OpsKind::UnTracked(prepared) => prepared.finish(result.0),
     })
 }

@@ -13,8 +13,15 @@ pub fn normal(rng: &mut Rng) -> f32 {
     (-2.0 * (1.0 - rng.f32()).ln()).sqrt() * (std::f32::consts::TAU * rng.f32()).cos()
 }
 
-pub fn uniform_param<const D: usize>(shape: [usize; D], bound: f32, rng: &mut Rng, device: &Device) -> Param<Tensor<D>> {
-    let values = (0..shape.iter().product()).map(|_| bound * (2.0 * rng.f32() - 1.0)).collect();
+pub fn uniform_param<const D: usize>(
+    shape: [usize; D],
+    bound: f32,
+    rng: &mut Rng,
+    device: &Device,
+) -> Param<Tensor<D>> {
+    let values = (0..shape.iter().product())
+        .map(|_| bound * (2.0 * rng.f32() - 1.0))
+        .collect();
     Param::from_tensor(super::tensor(values, shape, device))
 }
 
@@ -27,7 +34,10 @@ pub struct Dense {
 impl Dense {
     pub fn new(inputs: usize, outputs: usize, rng: &mut Rng, device: &Device) -> Self {
         let bound = (inputs as f32).sqrt().recip();
-        Self { weight: uniform_param([inputs, outputs], bound, rng, device), bias: uniform_param([outputs], bound, rng, device) }
+        Self {
+            weight: uniform_param([inputs, outputs], bound, rng, device),
+            bias: uniform_param([outputs], bound, rng, device),
+        }
     }
 
     pub fn forward(&self, rows: Tensor<2>) -> Tensor<2> {
@@ -40,7 +50,10 @@ pub fn instance_norm(images: Tensor<4>) -> Tensor<4> {
     let shape @ [count, height, width, channels] = images.dims();
     let pixels = images.reshape([count, height * width, channels]);
     let centred = pixels.clone() - pixels.mean_dim(1);
-    let spread = (centred.clone() * centred.clone()).mean_dim(1).add_scalar(1e-5).sqrt();
+    let spread = (centred.clone() * centred.clone())
+        .mean_dim(1)
+        .add_scalar(1e-5)
+        .sqrt();
     (centred / spread).reshape(shape)
 }
 

@@ -12,11 +12,21 @@ pub struct Matrix<'a> {
 
 impl<'a> Matrix<'a> {
     pub fn new(values: &'a [f32], columns: usize) -> Self {
-        Self { values, rows: values.len() / columns, columns, strides: (columns, 1) }
+        Self {
+            values,
+            rows: values.len() / columns,
+            columns,
+            strides: (columns, 1),
+        }
     }
 
     pub fn transposed(self) -> Self {
-        Self { values: self.values, rows: self.columns, columns: self.rows, strides: (self.strides.1, self.strides.0) }
+        Self {
+            values: self.values,
+            rows: self.columns,
+            columns: self.rows,
+            strides: (self.strides.1, self.strides.0),
+        }
     }
 
     /// The transpose's numbers in row order. For a matrix as [`Self::new`] made it.
@@ -25,7 +35,10 @@ impl<'a> Matrix<'a> {
         let mut turned = vec![0.0; self.values.len()];
         for (band, rows) in self.values.chunks(BAND * self.columns).enumerate() {
             for (column, out) in turned.chunks_mut(self.rows).enumerate() {
-                out[band * BAND..].iter_mut().zip(rows.chunks_exact(self.columns)).for_each(|(out, row)| *out = row[column]);
+                out[band * BAND..]
+                    .iter_mut()
+                    .zip(rows.chunks_exact(self.columns))
+                    .for_each(|(out, row)| *out = row[column]);
             }
         }
         turned
@@ -71,7 +84,9 @@ impl<'a> Matrix<'a> {
 
 #[inline(always)]
 pub fn add_to(sum: &mut [f32], values: &[f32]) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+    sum.iter_mut()
+        .zip(values)
+        .for_each(|(sum, value)| *sum += value);
 }
 
 pub fn summed(mut sum: Vec<f32>, values: Vec<f32>) -> Vec<f32> {
@@ -82,6 +97,11 @@ pub fn summed(mut sum: Vec<f32>, values: Vec<f32>) -> Vec<f32> {
 pub fn column_sums(values: &[f32], columns: usize) -> Vec<f32> {
     // Many short rows at a time, so that even one column fills the vector registers.
     let mut wide = vec![0.0; columns * (64 / columns).max(1)];
-    values.chunks(wide.len()).for_each(|rows| add_to(&mut wide, rows));
-    wide.chunks(columns).map(<[f32]>::to_vec).reduce(summed).unwrap_or_default()
+    values
+        .chunks(wide.len())
+        .for_each(|rows| add_to(&mut wide, rows));
+    wide.chunks(columns)
+        .map(<[f32]>::to_vec)
+        .reduce(summed)
+        .unwrap_or_default()
 }

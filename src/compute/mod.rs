@@ -24,7 +24,9 @@ pub use layers::{Dense, LEAK, instance_norm, logistic_loss, normal, uniform_para
 pub use side_by_side::side_by_side;
 
 #[derive(Debug, thiserror::Error)]
-#[error("Training stopped because its loss is no longer a number. The last good checkpoint is kept")]
+#[error(
+    "Training stopped because its loss is no longer a number. The last good checkpoint is kept"
+)]
 pub struct Diverged;
 
 #[derive(Debug, thiserror::Error)]
@@ -69,11 +71,20 @@ pub fn draw(weights: &[f32], lot: f32) -> usize {
 /// A loss as a number, which must be finite.
 pub fn finite(loss: &Tensor<1>) -> Result<f32> {
     let value = values(loss.clone())?[0];
-    if value.is_finite() { Ok(value) } else { Err(Diverged.into()) }
+    if value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Diverged.into())
+    }
 }
 
 /// Takes one step down the loss and returns its value. A loss that is not finite changes nothing.
-pub fn descend<M: Module>(model: &mut M, optimiser: &mut ModuleOptimizer, rate: f64, loss: Tensor<1>) -> Result<f32> {
+pub fn descend<M: Module>(
+    model: &mut M,
+    optimiser: &mut ModuleOptimizer,
+    rate: f64,
+    loss: Tensor<1>,
+) -> Result<f32> {
     let value = finite(&loss)?;
     let gradients = GradientsParams::from_grads(loss.backward(), model);
     *model = optimiser.step(rate, model.clone(), gradients);

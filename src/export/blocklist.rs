@@ -16,7 +16,9 @@ pub const DEFENDER_BATCH: usize = 500;
 pub type Entry<'a> = (&'a Name, String);
 
 pub fn hosts(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
-    Ok(entries.iter().try_for_each(|(name, _)| writeln!(out, "0.0.0.0 {name}"))?)
+    Ok(entries
+        .iter()
+        .try_for_each(|(name, _)| writeln!(out, "0.0.0.0 {name}"))?)
 }
 
 /// Names are relative, so the file serves under any zone name that leaves them room.
@@ -26,13 +28,16 @@ pub fn rpz(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
         "$TTL 300\n@ IN SOA localhost. root.localhost. {} 3600 600 604800 300\n@ IN NS localhost.",
         jiff::Timestamp::now().as_second() as u32
     )?;
-    Ok(entries.iter().try_for_each(|(name, _)| writeln!(out, "{name} IN CNAME .\n*.{name} IN CNAME ."))?)
+    Ok(entries
+        .iter()
+        .try_for_each(|(name, _)| writeln!(out, "{name} IN CNAME .\n*.{name} IN CNAME ."))?)
 }
 
 /// One name that is too long would make a server reject the whole zone, and a last label `rpz-…` is an instruction to it.
 pub fn fits_rpz(name: &Name) -> bool {
     const ROOM_FOR_ZONE_NAME: usize = 40;
-    name.ascii().len() + 2 + ROOM_FOR_ZONE_NAME <= MAX_NAME && !name.parts().top_level().starts_with("rpz-")
+    name.ascii().len() + 2 + ROOM_FOR_ZONE_NAME <= MAX_NAME
+        && !name.parts().top_level().starts_with("rpz-")
 }
 
 pub fn defender(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
@@ -44,9 +49,14 @@ pub fn defender(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
         .column("Severity", |_| "Medium")
         .column("Title", |_| "Lookalike domain")
         .column("Description", |row| entries[row].1.as_str());
-    let sheet = ["RecommendedActions", "RbacGroups", "Category", "MitreTechniques"]
-        .into_iter()
-        .fold(sheet, |sheet, title| sheet.column(title, |_| ""));
+    let sheet = [
+        "RecommendedActions",
+        "RbacGroups",
+        "Category",
+        "MitreTechniques",
+    ]
+    .into_iter()
+    .fold(sheet, |sheet, title| sheet.column(title, |_| ""));
     super::text::csv(&sheet.column("GenerateAlert", |_| "TRUE"), out)
 }
 
@@ -56,7 +66,10 @@ pub fn stix(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
     let id = |kind: &str, name: &str| {
         format!(
             "{kind}--{}",
-            uuid::Builder::from_random_bytes(Sha256::digest(format!("{now} {name}")).as_chunks().0[0]).into_uuid()
+            uuid::Builder::from_random_bytes(
+                Sha256::digest(format!("{now} {name}")).as_chunks().0[0]
+            )
+            .into_uuid()
         )
     };
     let indicator = |(name, why): &Entry| {
@@ -70,7 +83,18 @@ pub fn stix(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
     // An empty list is not allowed, so a bundle of nothing has none.
     in_chunks(entries.len(), out, |mut rows, text| {
         let before = |row| if row == 0 { r#", "objects": ["# } else { "," };
-        Ok(rows.try_for_each(|row| write!(text, "{}\n  {}", before(row), json_text(&indicator(&entries[row]))))?)
+        Ok(rows.try_for_each(|row| {
+            write!(
+                text,
+                "{}\n  {}",
+                before(row),
+                json_text(&indicator(&entries[row]))
+            )
+        })?)
     })?;
-    Ok(writeln!(out, "{}}}", if entries.is_empty() { "" } else { "\n]" })?)
+    Ok(writeln!(
+        out,
+        "{}}}",
+        if entries.is_empty() { "" } else { "\n]" }
+    )?)
 }

@@ -10,9 +10,18 @@ use tempfile::NamedTempFile;
 /// A file to rename to `path` once it is whole. It has the permissions of what it replaces, or else the usual ones.
 pub fn draft_beside(path: &Path) -> Result<NamedTempFile> {
     let existing = path.metadata().ok().map(|existing| existing.permissions());
-    ensure!(existing.as_ref().is_none_or(|existing| !existing.readonly()), "it is read-only");
-    let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
-    existing.map(|existing| draft.as_file().set_permissions(existing)).transpose()?;
+    ensure!(
+        existing
+            .as_ref()
+            .is_none_or(|existing| !existing.readonly()),
+        "it is read-only"
+    );
+    let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |draft| {
+        File::create_new(draft)
+    })?;
+    existing
+        .map(|existing| draft.as_file().set_permissions(existing))
+        .transpose()?;
     Ok(draft)
 }
 
@@ -32,21 +41,32 @@ fn cannot_write(path: &Path) -> String {
 
 /// Fails now if [`save`] would fail to start. It leaves nothing behind.
 pub fn try_saving(path: &Path) -> Result<()> {
-    draft_for(path).map(drop).with_context(|| cannot_write(path))
+    draft_for(path)
+        .map(drop)
+        .with_context(|| cannot_write(path))
 }
 
 /// A failure leaves no partial file and spares an existing one.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || -> Result<()> {
-        let Some((mut draft, path)) = draft_for(path)? else { return write(&mut File::create(path)?) };
+        let Some((mut draft, path)) = draft_for(path)? else {
+            return write(&mut File::create(path)?);
+        };
         let mut out = BufWriter::new(draft.as_file_mut());
         write(&mut out)?;
-        out.into_inner().map_err(std::io::IntoInnerError::into_error)?.sync_all()?;
-        Ok(draft.persist(&path).map(drop).map_err(|failed| failed.error)?)
+        out.into_inner()
+            .map_err(std::io::IntoInnerError::into_error)?
+            .sync_all()?;
+        Ok(draft
+            .persist(&path)
+            .map(drop)
+            .map_err(|failed| failed.error)?)
     };
     attempt().with_context(|| cannot_write(path))
 }
 
 pub fn save_png(picture: &image::DynamicImage, path: &Path) -> Result<()> {
-    save(path, |out| Ok(picture.write_with_encoder(image::codecs::png::PngEncoder::new(out))?))
+    save(path, |out| {
+        Ok(picture.write_with_encoder(image::codecs::png::PngEncoder::new(out))?)
+    })
 }

@@ -19,7 +19,9 @@ pub use sheet::{Cell, Sheet};
 use crate::name::Name;
 use crate::progress::counted;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::EnumIter, strum::EnumMessage)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::EnumIter, strum::EnumMessage,
+)]
 pub enum Format {
     /// Aligned text
     #[default]
@@ -61,7 +63,10 @@ impl Format {
     pub fn of_file(path: &Path) -> Option<Self> {
         [Self::Csv, Self::Xlsx, Self::Json]
             .into_iter()
-            .find(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
+            .find(|format| {
+                path.extension()
+                    .is_some_and(|own| own.eq_ignore_ascii_case(format.extension()))
+            })
     }
 
     pub fn is_blocklist(self) -> bool {
@@ -80,14 +85,22 @@ pub struct Export<'a> {
 
 impl From<Format> for Export<'_> {
     fn from(format: Format) -> Self {
-        Self { format, unconfirmed: false, is_own: &|_| false }
+        Self {
+            format,
+            unconfirmed: false,
+            is_own: &|_| false,
+        }
     }
 }
 
 impl Export<'_> {
     /// Returns what the user should know about what was left out.
     pub fn write(self, sheet: &Sheet, out: &mut dyn Write) -> Result<Vec<String>> {
-        let (entries, remarks) = if self.format.is_blocklist() { self.blocked(sheet)? } else { Default::default() };
+        let (entries, remarks) = if self.format.is_blocklist() {
+            self.blocked(sheet)?
+        } else {
+            Default::default()
+        };
         match self.format {
             Format::Table => text::table(sheet, out),
             Format::Csv => text::csv(sheet, out),
@@ -103,7 +116,8 @@ impl Export<'_> {
     }
 
     fn blocked<'s>(self, sheet: &Sheet<'s>) -> Result<(Vec<blocklist::Entry<'s>>, Vec<String>)> {
-        let choice = "Choose to include unconfirmed names (--unconfirmed) to block them all the same";
+        let choice =
+            "Choose to include unconfirmed names (--unconfirmed) to block them all the same";
         ensure!(
             self.unconfirmed || sheet.confirmed.is_some(),
             "a blocklist holds only confirmed names, and nobody has confirmed these. {choice}"
@@ -111,22 +125,50 @@ impl Export<'_> {
         let objection = |&(row, name): &(usize, &Name)| match () {
             _ if (self.is_own)(name) => Some("your own"),
             _ if name.parts().is_suffix => Some("a whole shared host or suffix"),
-            _ if !self.unconfirmed && !sheet.confirmed.as_ref().is_some_and(|confirmed| confirmed(row)) => {
+            _ if !self.unconfirmed
+                && !sheet
+                    .confirmed
+                    .as_ref()
+                    .is_some_and(|confirmed| confirmed(row)) =>
+            {
                 Some("not confirmed or reported")
             }
-            _ if sheet.cleared.as_ref().is_some_and(|cleared| cleared(row)) => Some("dismissed or judged harmless"),
+            _ if sheet.cleared.as_ref().is_some_and(|cleared| cleared(row)) => {
+                Some("dismissed or judged harmless")
+            }
             // Such a name cannot be written in CSV so that both a spreadsheet and Defender read it as it is.
-            _ if self.format == Format::Defender && name.ascii().starts_with('-') => Some("unfit for Defender"),
-            _ if self.format == Format::Rpz && !blocklist::fits_rpz(name) => Some("unfit for a zone file"),
+            _ if self.format == Format::Defender && name.ascii().starts_with('-') => {
+                Some("unfit for Defender")
+            }
+            _ if self.format == Format::Rpz && !blocklist::fits_rpz(name) => {
+                Some("unfit for a zone file")
+            }
             _ => None,
         };
-        let (blocked, spared): (Vec<_>, Vec<_>) = sheet.names()?.partition(|named| objection(named).is_none());
-        let spared = spared.iter().filter_map(objection).counts().into_iter().sorted();
-        let mut remarks = spared.map(|(why, count)| format!("Left out {}: {why}.", counted(count, "name"))).collect_vec();
+        let (blocked, spared): (Vec<_>, Vec<_>) =
+            sheet.names()?.partition(|named| objection(named).is_none());
+        let spared = spared
+            .iter()
+            .filter_map(objection)
+            .counts()
+            .into_iter()
+            .sorted();
+        let mut remarks = spared
+            .map(|(why, count)| format!("Left out {}: {why}.", counted(count, "name")))
+            .collect_vec();
         if self.format == Format::Defender && blocked.len() > blocklist::DEFENDER_BATCH {
-            remarks.push(format!("Defender imports {} rows at a time, so split the file.", blocklist::DEFENDER_BATCH));
+            remarks.push(format!(
+                "Defender imports {} rows at a time, so split the file.",
+                blocklist::DEFENDER_BATCH
+            ));
         }
-        Ok((blocked.into_iter().map(|(row, name)| (name, sheet.why(row))).collect(), remarks))
+        Ok((
+            blocked
+                .into_iter()
+                .map(|(row, name)| (name, sheet.why(row)))
+                .collect(),
+            remarks,
+        ))
     }
 
     pub fn save(self, sheet: &Sheet, path: &Path) -> Result<Vec<String>> {

@@ -38,8 +38,16 @@ struct Style {
     bold: bool,
 }
 
-const BODY: Style = Style { size: 10.5, colour: INK, bold: false };
-const SMALL: Style = Style { size: 9.0, colour: MUTED, bold: false };
+const BODY: Style = Style {
+    size: 10.5,
+    colour: INK,
+    bold: false,
+};
+const SMALL: Style = Style {
+    size: 9.0,
+    colour: MUTED,
+    bold: false,
+};
 
 enum Mark {
     Words(String, Style),
@@ -59,20 +67,31 @@ impl Piece {
     fn write(&mut self, text: &str, style: Style, [left, mut top]: [f32; 2], width: f32) -> f32 {
         let fonts = Fonts::bundled();
         let fits = |text: &str| {
-            fonts.shape(text.trim_end(), FontId::INTER).width * style.size * if style.bold { 1.06 } else { 1.0 } <= width
+            fonts.shape(text.trim_end(), FontId::INTER).width
+                * style.size
+                * if style.bold { 1.06 } else { 1.0 }
+                <= width
         };
         let mut lines = vec![String::new()];
-        let pieces = text
-            .split_inclusive(' ')
-            .flat_map(|word| if fits(word) { vec![word.to_owned()] } else { word.chars().map(String::from).collect() });
+        let pieces = text.split_inclusive(' ').flat_map(|word| {
+            if fits(word) {
+                vec![word.to_owned()]
+            } else {
+                word.chars().map(String::from).collect()
+            }
+        });
         for piece in pieces {
-            match lines.last_mut().filter(|line| fits(&format!("{line}{piece}"))) {
+            match lines
+                .last_mut()
+                .filter(|line| fits(&format!("{line}{piece}")))
+            {
                 Some(line) => line.push_str(&piece),
                 None => lines.push(piece),
             }
         }
         for line in lines.into_iter().filter(|line| !line.is_empty()) {
-            self.marks.push(([left, top + style.size], Mark::Words(line, style)));
+            self.marks
+                .push(([left, top + style.size], Mark::Words(line, style)));
             top += 1.45 * style.size;
         }
         self.height = self.height.max(top);
@@ -82,29 +101,75 @@ impl Piece {
     fn of(block: Block) -> Self {
         let mut piece = Self::default();
         match block {
-            Block::Title(text) => _ = piece.write(&text, Style { size: 24.0, bold: true, ..BODY }, [0.0, 0.0], WIDTH),
-            Block::Heading(text) => _ = piece.write(&text, Style { size: 13.0, bold: true, ..BODY }, [0.0, 10.0], WIDTH),
+            Block::Title(text) => {
+                _ = piece.write(
+                    &text,
+                    Style {
+                        size: 24.0,
+                        bold: true,
+                        ..BODY
+                    },
+                    [0.0, 0.0],
+                    WIDTH,
+                )
+            }
+            Block::Heading(text) => {
+                _ = piece.write(
+                    &text,
+                    Style {
+                        size: 13.0,
+                        bold: true,
+                        ..BODY
+                    },
+                    [0.0, 10.0],
+                    WIDTH,
+                )
+            }
             Block::Text(text) => _ = piece.write(&text, BODY, [0.0, 0.0], WIDTH),
             Block::Note(text) => _ = piece.write(&text, SMALL, [0.0, 0.0], WIDTH),
             Block::Figure(picture, words) => {
-                let scale = (WIDTH / picture.width() as f32).min(if words.is_empty() { 0.5 } else { 0.33 });
+                let scale =
+                    (WIDTH / picture.width() as f32).min(if words.is_empty() { 0.5 } else { 0.33 });
                 let size = [picture.width(), picture.height()].map(|side| side as f32 * scale);
                 piece.marks.push(([0.0, 0.0], Mark::Picture(picture, size)));
                 piece.write(&words, SMALL, [0.0, size[1] + 2.0], WIDTH);
             }
             Block::Bars(bars) => {
-                let most = bars.iter().map(|&(_, count)| count).max().unwrap_or(0).max(1) as f32;
+                let most = bars
+                    .iter()
+                    .map(|&(_, count)| count)
+                    .max()
+                    .unwrap_or(0)
+                    .max(1) as f32;
                 for (label, count) in bars {
                     let (top, length) = (piece.height, (240.0 * count as f32 / most).max(1.0));
-                    piece.write(&label, Style { colour: INK, ..SMALL }, [0.0, top], 180.0);
-                    piece.marks.push(([190.0, top + 2.0], Mark::Bar([length, 8.0])));
+                    piece.write(
+                        &label,
+                        Style {
+                            colour: INK,
+                            ..SMALL
+                        },
+                        [0.0, top],
+                        180.0,
+                    );
+                    piece
+                        .marks
+                        .push(([190.0, top + 2.0], Mark::Bar([length, 8.0])));
                     piece.write(&grouped(count), SMALL, [196.0 + length, top], 60.0);
                 }
             }
             Block::Facts(facts) => {
                 for (label, value) in facts {
                     let top = piece.height + 2.0;
-                    piece.write(label, Style { colour: MUTED, ..BODY }, [0.0, top], 130.0);
+                    piece.write(
+                        label,
+                        Style {
+                            colour: MUTED,
+                            ..BODY
+                        },
+                        [0.0, top],
+                        130.0,
+                    );
                     piece.write(&value, BODY, [135.0, top], WIDTH - 135.0);
                 }
             }
@@ -114,10 +179,19 @@ impl Piece {
 }
 
 fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
-    let pieces = blocks.into_iter().map(|block| (matches!(block, Block::Heading(_)), Piece::of(block))).collect_vec();
+    let pieces = blocks
+        .into_iter()
+        .map(|block| (matches!(block, Block::Heading(_)), Piece::of(block)))
+        .collect_vec();
     // A heading goes to the next page with what follows it.
     let needed = (0..pieces.len())
-        .map(|at| pieces[at..].iter().take(1 + usize::from(pieces[at].0)).map(|(_, piece)| piece.height + 8.0).sum::<f32>())
+        .map(|at| {
+            pieces[at..]
+                .iter()
+                .take(1 + usize::from(pieces[at].0))
+                .map(|(_, piece)| piece.height + 8.0)
+                .sum::<f32>()
+        })
         .collect_vec();
     let (mut pages, mut page, mut top) = (Vec::new(), Vec::new(), MARGIN);
     for ((_, piece), needed) in pieces.into_iter().zip(needed) {
@@ -125,7 +199,12 @@ fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
             pages.push(std::mem::take(&mut page));
             top = MARGIN;
         }
-        page.extend(piece.marks.into_iter().map(|([x, y], mark)| ([MARGIN + x, top + y], mark)));
+        page.extend(
+            piece
+                .marks
+                .into_iter()
+                .map(|([x, y], mark)| ([MARGIN + x, top + y], mark)),
+        );
         top += piece.height + 8.0;
     }
     pages.push(page);
@@ -134,16 +213,34 @@ fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
 
 pub fn save(blocks: Vec<Block>, path: &Path) -> Result<()> {
     let fonts = Fonts::bundled();
-    let open = |bytes: &'static [u8]| Font::new(bytes.into(), 0).context("a bundled font is damaged");
-    let (faces, bold): (Vec<Font>, _) = (BUNDLED.iter().map(|(_, bytes)| open(bytes)).try_collect()?, open(SEMIBOLD)?);
-    let font_for =
-        |c: char| [FontId::INTER].into_iter().chain(fonts.iter().map(|(font, _)| font)).find(|&font| fonts.face(font).has(c));
-    let fill = |[r, g, b]: [u8; 3]| Some(Fill { paint: krilla::color::rgb::Color::new(r, g, b).into(), ..Fill::default() });
+    let open =
+        |bytes: &'static [u8]| Font::new(bytes.into(), 0).context("a bundled font is damaged");
+    let (faces, bold): (Vec<Font>, _) = (
+        BUNDLED.iter().map(|(_, bytes)| open(bytes)).try_collect()?,
+        open(SEMIBOLD)?,
+    );
+    let font_for = |c: char| {
+        [FontId::INTER]
+            .into_iter()
+            .chain(fonts.iter().map(|(font, _)| font))
+            .find(|&font| fonts.face(font).has(c))
+    };
+    let fill = |[r, g, b]: [u8; 3]| {
+        Some(Fill {
+            paint: krilla::color::rgb::Color::new(r, g, b).into(),
+            ..Fill::default()
+        })
+    };
     let (mut document, pages) = (krilla::Document::new(), paginate(blocks));
     let count = pages.len();
     for (number, mut marks) in (1..).zip(pages) {
-        marks.push(([MARGIN, PAGE[1] - 30.0], Mark::Words(format!("Glyphwatch · page {number} of {count}"), SMALL)));
-        let mut page = document.start_page_with(PageSettings::from_wh(PAGE[0], PAGE[1]).context("the page has no size")?);
+        marks.push((
+            [MARGIN, PAGE[1] - 30.0],
+            Mark::Words(format!("Glyphwatch · page {number} of {count}"), SMALL),
+        ));
+        let mut page = document.start_page_with(
+            PageSettings::from_wh(PAGE[0], PAGE[1]).context("the page has no size")?,
+        );
         let mut surface = page.surface();
         for ([mut x, y], mark) in marks {
             match mark {
@@ -156,26 +253,47 @@ pub fn save(blocks: Vec<Block>, path: &Path) -> Result<()> {
                         .chunk_by(|&(font, _)| font)
                     {
                         let run: String = run.map(|(_, c)| c).collect();
-                        let face = if style.bold && font == FontId::INTER { &bold } else { &faces[usize::from(font.0)] };
-                        surface.draw_text(Point::from_xy(x, y), face.clone(), style.size, &run, false, TextDirection::Auto);
+                        let face = if style.bold && font == FontId::INTER {
+                            &bold
+                        } else {
+                            &faces[usize::from(font.0)]
+                        };
+                        surface.draw_text(
+                            Point::from_xy(x, y),
+                            face.clone(),
+                            style.size,
+                            &run,
+                            false,
+                            TextDirection::Auto,
+                        );
                         x += fonts.shape(&run, font).width * style.size;
                     }
                 }
                 Mark::Bar([width, height]) => {
                     let mut bar = PathBuilder::new();
-                    bar.push_rect(Rect::from_xywh(x, y, width, height).context("a bar has no size")?);
+                    bar.push_rect(
+                        Rect::from_xywh(x, y, width, height).context("a bar has no size")?,
+                    );
                     surface.set_fill(fill(ACCENT));
                     bar.finish().iter().for_each(|bar| surface.draw_path(bar));
                 }
                 Mark::Picture(picture, [width, height]) => {
-                    let (pixels, size) = (picture.dimensions(), Size::from_wh(width, height).context("a picture has no size")?);
+                    let (pixels, size) = (
+                        picture.dimensions(),
+                        Size::from_wh(width, height).context("a picture has no size")?,
+                    );
                     surface.push_transform(&Transform::from_translate(x, y));
-                    surface.draw_image(krilla::image::Image::from_rgba8(picture.into_raw(), pixels.0, pixels.1), size);
+                    surface.draw_image(
+                        krilla::image::Image::from_rgba8(picture.into_raw(), pixels.0, pixels.1),
+                        size,
+                    );
                     surface.pop();
                 }
             }
         }
     }
-    let bytes = document.finish().map_err(|error| anyhow!("Cannot make the PDF: {error:?}"))?;
+    let bytes = document
+        .finish()
+        .map_err(|error| anyhow!("Cannot make the PDF: {error:?}"))?;
     super::save(path, |out| Ok(out.write_all(&bytes)?))
 }

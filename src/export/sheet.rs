@@ -61,7 +61,13 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(rows: usize) -> Self {
-        Self { rows, columns: Vec::new(), name: None, confirmed: None, cleared: None }
+        Self {
+            rows,
+            columns: Vec::new(),
+            name: None,
+            confirmed: None,
+            cleared: None,
+        }
     }
 
     /// Starts with the columns `domain` and `unicode`.
@@ -69,28 +75,51 @@ impl<'a> Sheet<'a> {
         Self::of_some_names(rows, move |row| Some(name(row)))
     }
 
-    pub fn of_some_names(rows: usize, name: impl Fn(usize) -> Option<&'a Name> + Sync + Copy + 'a) -> Self {
-        let sheet = Self { name: Some(Box::new(name)), ..Self::new(rows) };
-        sheet.column("domain", move |row| name(row).map(Name::ascii)).column("unicode", move |row| name(row).map(Name::shown))
+    pub fn of_some_names(
+        rows: usize,
+        name: impl Fn(usize) -> Option<&'a Name> + Sync + Copy + 'a,
+    ) -> Self {
+        let sheet = Self {
+            name: Some(Box::new(name)),
+            ..Self::new(rows)
+        };
+        sheet
+            .column("domain", move |row| name(row).map(Name::ascii))
+            .column("unicode", move |row| name(row).map(Name::shown))
     }
 
-    pub fn column<C: Into<Cell<'a>>>(mut self, title: &'static str, cell: impl Fn(usize) -> C + Sync + 'a) -> Self {
-        self.columns.push((title, Box::new(move |row| cell(row).into())));
+    pub fn column<C: Into<Cell<'a>>>(
+        mut self,
+        title: &'static str,
+        cell: impl Fn(usize) -> C + Sync + 'a,
+    ) -> Self {
+        self.columns
+            .push((title, Box::new(move |row| cell(row).into())));
         self
     }
 
     pub fn confirmed_where(self, confirmed: impl Fn(usize) -> bool + Sync + 'a) -> Self {
-        Self { confirmed: Some(Box::new(confirmed)), ..self }
+        Self {
+            confirmed: Some(Box::new(confirmed)),
+            ..self
+        }
     }
 
     pub fn cleared_where(self, cleared: impl Fn(usize) -> bool + Sync + 'a) -> Self {
-        Self { cleared: Some(Box::new(cleared)), ..self }
+        Self {
+            cleared: Some(Box::new(cleared)),
+            ..self
+        }
     }
 
     /// A line for whoever meets the block. Notes stay out, since blocklists travel.
     pub(super) fn why(&self, row: usize) -> String {
-        let cell =
-            |title: &str| self.columns.iter().find(|(own, _)| *own == title).map(|(_, cell)| cell(row).text().into_owned());
+        let cell = |title: &str| {
+            self.columns
+                .iter()
+                .find(|(own, _)| *own == title)
+                .map(|(_, cell)| cell(row).text().into_owned())
+        };
         match (cell("brand"), cell("reason")) {
             (Some(brand), Some(reason)) => format!("Imitates {brand}. {reason}"),
             (Some(brand), None) => format!("A possible variant of {brand}."),
@@ -108,8 +137,13 @@ impl<'a> Sheet<'a> {
 
     /// Each name once, in order.
     pub(super) fn names(&self) -> anyhow::Result<impl Iterator<Item = (usize, &'a Name)>> {
-        let name = self.name.as_ref().ok_or_else(|| anyhow::anyhow!("these results are not names. Choose table, csv or json"))?;
-        let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(self.rows, Default::default());
-        Ok((0..self.rows).filter_map(|row| Some((row, name(row)?))).filter(move |&(_, name)| seen.insert(name)))
+        let name = self.name.as_ref().ok_or_else(|| {
+            anyhow::anyhow!("these results are not names. Choose table, csv or json")
+        })?;
+        let mut seen =
+            rustc_hash::FxHashSet::with_capacity_and_hasher(self.rows, Default::default());
+        Ok((0..self.rows)
+            .filter_map(|row| Some((row, name(row)?)))
+            .filter(move |&(_, name)| seen.insert(name)))
     }
 }

@@ -32,9 +32,14 @@ pub(super) fn in_chunks(
 }
 
 pub fn table(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
-    let widest = |cell: &(dyn Fn(usize) -> usize + Sync)| (0..sheet.rows).into_par_iter().map(cell).max().unwrap_or(0);
-    let widths: Vec<usize> =
-        sheet.columns.iter().map(|(title, cell)| widest(&|row| inert(&cell(row).text()).width()).max(title.width())).collect();
+    let widest = |cell: &(dyn Fn(usize) -> usize + Sync)| {
+        (0..sheet.rows).into_par_iter().map(cell).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = sheet
+        .columns
+        .iter()
+        .map(|(title, cell)| widest(&|row| inert(&cell(row).text()).width()).max(title.width()))
+        .collect();
     let line = |cells: &mut dyn Iterator<Item = Cell>| {
         let mut line = String::new();
         for (cell, width) in cells.zip(&widths) {
@@ -44,7 +49,11 @@ pub fn table(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
         }
         line
     };
-    writeln!(out, "{}", line(&mut sheet.titles().map(Cell::from)).trim_end())?;
+    writeln!(
+        out,
+        "{}",
+        line(&mut sheet.titles().map(Cell::from)).trim_end()
+    )?;
     in_chunks(sheet.rows, out, |mut rows, text| {
         Ok(rows.try_for_each(|row| writeln!(text, "{}", line(&mut sheet.row(row)).trim_end()))?)
     })
@@ -52,22 +61,33 @@ pub fn table(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
 
 /// A cell may keep its line breaks.
 pub(super) fn inert_lines(text: &str) -> String {
-    if text.contains('\n') { text.lines().map(inert).collect::<Vec<_>>().join("\n") } else { inert(text).into_owned() }
+    if text.contains('\n') {
+        text.lines().map(inert).collect::<Vec<_>>().join("\n")
+    } else {
+        inert(text).into_owned()
+    }
 }
 
 /// Spreadsheets run a cell that starts like a formula, even in quotes. An apostrophe keeps it text.
 fn spreadsheet_safe(cell: &Cell) -> String {
     let text = cell.text();
-    let is_formula = matches!(cell, Cell::Text(_)) && text.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_formula =
+        matches!(cell, Cell::Text(_)) && text.trim_start().starts_with(['=', '+', '-', '@']);
     let lines = inert_lines(&text);
-    if is_formula { format!("'{lines}") } else { lines }
+    if is_formula {
+        format!("'{lines}")
+    } else {
+        lines
+    }
 }
 
 pub fn csv(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{}", sheet.titles().collect::<Vec<_>>().join(","))?;
     in_chunks(sheet.rows, out, |mut rows, text| {
         let mut writer = csv::Writer::from_writer(text);
-        rows.try_for_each(|row| writer.write_record(sheet.row(row).map(|cell| spreadsheet_safe(&cell))))?;
+        rows.try_for_each(|row| {
+            writer.write_record(sheet.row(row).map(|cell| spreadsheet_safe(&cell)))
+        })?;
         Ok(writer.flush()?)
     })
 }
@@ -78,8 +98,22 @@ pub(super) fn json_text(value: &serde_json::Value) -> String {
     if !plain.contains(is_invisible) {
         return plain;
     }
-    let escaped = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-    plain.chars().map(|c| if is_invisible(c) { escaped(c) } else { c.to_string() }).collect()
+    let escaped = |c: char| {
+        c.encode_utf16(&mut [0; 2])
+            .iter()
+            .map(|unit| format!("\\u{unit:04x}"))
+            .collect()
+    };
+    plain
+        .chars()
+        .map(|c| {
+            if is_invisible(c) {
+                escaped(c)
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 pub fn json(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
@@ -92,7 +126,9 @@ pub fn json(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     in_chunks(sheet.rows, out, |rows, text| {
         for row in rows {
             let fields = sheet.titles().zip(sheet.row(row));
-            let fields = fields.format_with(", ", |(title, cell), put| put(&format_args!("\"{title}\": {}", value(cell))));
+            let fields = fields.format_with(", ", |(title, cell), put| {
+                put(&format_args!("\"{title}\": {}", value(cell)))
+            });
             write!(text, "{}\n  {{{fields}}}", if row == 0 { "" } else { "," })?;
         }
         Ok(())

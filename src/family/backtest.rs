@@ -36,15 +36,29 @@ impl Truth<'_> {
     pub fn measure(&self, method: Method, ranked: &[u64], curves: &mut Curves) -> Measure {
         let mut hits = 0;
         for (batch, names) in ranked.chunks(BATCH).enumerate() {
-            let found = names.iter().filter(|name| self.hidden.contains(name)).count();
+            let found = names
+                .iter()
+                .filter(|name| self.hidden.contains(name))
+                .count();
             hits += found;
-            curves.add(&format!("{method} concentration"), batch + 1, found as f32 / names.len() as f32);
-            curves.add(&format!("{method} hits"), batch * BATCH + names.len(), hits as f32);
+            curves.add(
+                &format!("{method} concentration"),
+                batch + 1,
+                found as f32 / names.len() as f32,
+            );
+            curves.add(
+                &format!("{method} hits"),
+                batch * BATCH + names.len(),
+                hits as f32,
+            );
         }
         let per = |count: usize| hits as f32 / count.max(1) as f32;
-        let effective = self
-            .registered
-            .map(|registered| per(ranked.iter().filter(|name| registered.contains(name) || self.hidden.contains(name)).count()));
+        let effective = self.registered.map(|registered| {
+            per(ranked
+                .iter()
+                .filter(|name| registered.contains(name) || self.hidden.contains(name))
+                .count())
+        });
         Measure {
             method,
             generated: ranked.len(),

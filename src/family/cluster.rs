@@ -34,26 +34,45 @@ impl Model {
 
     /// Whether a third of the name's pieces are common in the family. Some family is always the nearest, however far it is.
     pub fn fits(&self, name: &Name, family: usize) -> bool {
-        let (parts, Some((size, features))) = (split(std::slice::from_ref(name)), self.families.get(family)) else {
+        let (parts, Some((size, features))) =
+            (split(std::slice::from_ref(name)), self.families.get(family))
+        else {
             return false;
         };
-        let is_common = |own: &u32| features.iter().any(|(feature, count)| feature == own && *count > size / 50);
+        let is_common = |own: &u32| {
+            features
+                .iter()
+                .any(|(feature, count)| feature == own && *count > size / 50)
+        };
         let vectors = self.vocabulary.vectors(&parts);
-        let pieces = vectors.row(0).iter().filter(|&&own| (own as usize) < self.vocabulary.pieces.len());
+        let pieces = vectors
+            .row(0)
+            .iter()
+            .filter(|&&own| (own as usize) < self.vocabulary.pieces.len());
         3 * pieces.filter(|own| is_common(own)).count() >= parts[0].0.len().saturating_sub(2).max(1)
     }
 
     pub fn nearest(&self, names: &[Name]) -> Result<Vec<usize>> {
-        let mut centres = Centres::new(self.families.len().clamp(1, MAX_FAMILIES), self.vocabulary.dimensions());
+        let mut centres = Centres::new(
+            self.families.len().clamp(1, MAX_FAMILIES),
+            self.vocabulary.dimensions(),
+        );
         let width = centres.width();
         for (family, (size, features)) in self.families.iter().enumerate().take(MAX_FAMILIES) {
             centres.counts[family] = *size as f32;
             for &(feature, count) in features {
-                centres.sums.get_mut(feature as usize * width + family).into_iter().for_each(|sum| *sum = count as f32);
+                centres
+                    .sums
+                    .get_mut(feature as usize * width + family)
+                    .into_iter()
+                    .for_each(|sum| *sum = count as f32);
             }
         }
-        let found =
-            Placement::Processor.nearest(&self.vocabulary.vectors(&split(names)), &Vec::from_iter(0..names.len()), &centres)?;
+        let found = Placement::Processor.nearest(
+            &self.vocabulary.vectors(&split(names)),
+            &Vec::from_iter(0..names.len()),
+            &centres,
+        )?;
         Ok(found.into_iter().map(|(family, _)| family).collect())
     }
 }
@@ -78,7 +97,11 @@ impl Run<'_> {
     /// `count` rows at random, or all of them if there are no more than that.
     fn sample(&self, count: usize, rng: &mut Rng) -> Vec<usize> {
         let rows = self.vectors.rows();
-        if rows <= count { (0..rows).collect() } else { (0..count).map(|_| rng.usize(..rows)).collect() }
+        if rows <= count {
+            (0..rows).collect()
+        } else {
+            (0..count).map(|_| rng.usize(..rows)).collect()
+        }
     }
 
     /// Greedy k-means++: each centre is the best of a few rows drawn by their squared distance from the centres so far.
@@ -97,7 +120,9 @@ impl Run<'_> {
                         .collect_vec(),
                 )
             };
-            let Some((row, closer)) = (0..2 + k.ilog2()).map(draw).min_by_key(|(_, closer)| closer.iter().sum::<f32>() as u64)
+            let Some((row, closer)) = (0..2 + k.ilog2())
+                .map(draw)
+                .min_by_key(|(_, closer)| closer.iter().sum::<f32>() as u64)
             else {
                 break;
             };
@@ -108,12 +133,27 @@ impl Run<'_> {
     }
 
     /// Moves each centre toward its rows, with earlier batches counting `memory` times as much as before.
-    fn update(&self, centres: &mut Centres, rows: &[usize], memory: f32) -> Result<(Vec<(usize, f32)>, f32)> {
+    fn update(
+        &self,
+        centres: &mut Centres,
+        rows: &[usize],
+        memory: f32,
+    ) -> Result<(Vec<(usize, f32)>, f32)> {
         let found = self.placement.nearest(self.vectors, rows, centres)?;
-        centres.sums.iter_mut().chain(&mut centres.counts).for_each(|value| *value *= memory);
-        rows.iter().zip(&found).for_each(|(&row, &(centre, _))| centres.add(centre, self.vectors.row(row)));
+        centres
+            .sums
+            .iter_mut()
+            .chain(&mut centres.counts)
+            .for_each(|value| *value *= memory);
+        rows.iter()
+            .zip(&found)
+            .for_each(|(&row, &(centre, _))| centres.add(centre, self.vectors.row(row)));
         self.progress.advance(1)?;
-        let mean = found.iter().map(|&(_, distance)| f64::from(distance)).sum::<f64>() / rows.len() as f64;
+        let mean = found
+            .iter()
+            .map(|&(_, distance)| f64::from(distance))
+            .sum::<f64>()
+            / rows.len() as f64;
         Ok((found, mean as f32))
     }
 
@@ -125,10 +165,19 @@ impl Run<'_> {
             means.push(mean);
             // A centre that hardly any name is near starts again among the names of the fullest.
             let sizes = found.iter().map(|&(centre, _)| centre).counts();
-            let starved = (0..k).filter(|centre| sizes.get(centre).is_none_or(|&size| size * 30 * k < rows.len()));
+            let starved = (0..k).filter(|centre| {
+                sizes
+                    .get(centre)
+                    .is_none_or(|&size| size * 30 * k < rows.len())
+            });
             for centre in starved.filter(|_| means.len() + 4 < Self::BATCHES) {
                 let width = centres.width();
-                centres.sums.iter_mut().skip(centre).step_by(width).for_each(|sum| *sum = 0.0);
+                centres
+                    .sums
+                    .iter_mut()
+                    .skip(centre)
+                    .step_by(width)
+                    .for_each(|sum| *sum = 0.0);
                 centres.counts[centre] = 0.0;
                 centres.add(centre, self.vectors.row(rows[rng.usize(..rows.len())]));
             }
@@ -146,16 +195,26 @@ impl Run<'_> {
             .into_par_iter()
             .map(|mut rng| self.attempt(k, &mut rng))
             .collect::<Result<_>>()?;
-        Ok(attempts.into_iter().min_by(|a, b| a.1[Self::BATCHES].total_cmp(&b.1[Self::BATCHES])).expect("at least one start"))
+        Ok(attempts
+            .into_iter()
+            .min_by(|a, b| a.1[Self::BATCHES].total_cmp(&b.1[Self::BATCHES]))
+            .expect("at least one start"))
     }
 }
 
 /// The K whose point lies furthest below the straight line from the first to the last.
 fn elbow(curve: &[[f32; 2]]) -> usize {
-    let (Some(first), Some(last)) = (curve.first(), curve.last()) else { return 1 };
-    let below =
-        |point: &&[f32; 2]| first[1] + (last[1] - first[1]) * (point[0] - first[0]) / (last[0] - first[0]).max(1.0) - point[1];
-    curve.iter().max_by(|a, b| below(a).total_cmp(&below(b))).map_or(1, |point| point[0] as usize)
+    let (Some(first), Some(last)) = (curve.first(), curve.last()) else {
+        return 1;
+    };
+    let below = |point: &&[f32; 2]| {
+        first[1] + (last[1] - first[1]) * (point[0] - first[0]) / (last[0] - first[0]).max(1.0)
+            - point[1]
+    };
+    curve
+        .iter()
+        .max_by(|a, b| below(a).total_cmp(&below(b)))
+        .map_or(1, |point| point[0] as usize)
 }
 
 /// Without `k`, it is chosen by the elbow. Families that end up empty are dropped.
@@ -174,15 +233,28 @@ pub fn cluster(
         "The list has {}, which is fewer than the families asked for",
         counted(names.len(), "name")
     );
-    ensure!(k.is_none_or(|k| (1..=MAX_FAMILIES).contains(&k)), "The number of families must be from 1 to {MAX_FAMILIES}");
-    let tried = ELBOW.into_iter().filter(|&tried| k.is_none() && tried <= names.len().div_ceil(5)).collect_vec();
-    progress.begin("Finding families", ((3 * tried.len() + STARTS) * (Run::BATCHES + 1) + POLISHING_PASSES) as u64);
+    ensure!(
+        k.is_none_or(|k| (1..=MAX_FAMILIES).contains(&k)),
+        "The number of families must be from 1 to {MAX_FAMILIES}"
+    );
+    let tried = ELBOW
+        .into_iter()
+        .filter(|&tried| k.is_none() && tried <= names.len().div_ceil(5))
+        .collect_vec();
+    progress.begin(
+        "Finding families",
+        ((3 * tried.len() + STARTS) * (Run::BATCHES + 1) + POLISHING_PASSES) as u64,
+    );
     let parts = split(names);
     let vocabulary = Vocabulary::of(&parts);
     let vectors = vocabulary.vectors(&parts);
     let (rng, mut curves) = (&mut Rng::with_seed(seed), Curves::default());
-    let mut run =
-        Run { vectors: &vectors, placement: Placement::choose(device, &vectors, k.unwrap_or(30))?, judged: Vec::new(), progress };
+    let mut run = Run {
+        vectors: &vectors,
+        placement: Placement::choose(device, &vectors, k.unwrap_or(30))?,
+        judged: Vec::new(),
+        progress,
+    };
     run.judged = run.sample(JUDGED_ROWS, rng);
     for k in tried {
         curves.add("elbow", k, run.best(k, 3, rng)?.1[Run::BATCHES]);
@@ -190,11 +262,20 @@ pub fn cluster(
     }
     let k = k.unwrap_or_else(|| elbow(curves.get("elbow")));
     let (mut centres, means) = run.best(k, STARTS, rng)?;
-    (1..).zip(&means).for_each(|(batch, &mean): (usize, _)| curves.add("convergence", batch, mean));
+    (1..)
+        .zip(&means)
+        .for_each(|(batch, &mean): (usize, _)| curves.add("convergence", batch, mean));
     let mut found = Vec::new();
     for pass in 1..=POLISHING_PASSES {
         let mean;
-        let rows = run.sample(if pass + 2 <= POLISHING_PASSES { 30_000 } else { usize::MAX }, rng);
+        let rows = run.sample(
+            if pass + 2 <= POLISHING_PASSES {
+                30_000
+            } else {
+                usize::MAX
+            },
+            rng,
+        );
         (found, mean) = run.update(&mut centres, &rows, 0.0)?;
         curves.add("convergence", means.len() + pass, mean);
         live.put(curves.clone());
@@ -205,7 +286,10 @@ pub fn cluster(
         .sorted_by(|&a, &b| centres.counts[b].total_cmp(&centres.counts[a]))
         .collect_vec();
     let mut family_of = vec![0; k];
-    order.iter().enumerate().for_each(|(family, &centre)| family_of[centre] = family);
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(family, &centre)| family_of[centre] = family);
     let features = |centre: usize| {
         (0..)
             .zip(centres.sums.iter().skip(centre).step_by(centres.width()))
@@ -213,10 +297,19 @@ pub fn cluster(
             .map(|(feature, &sum)| (feature, sum as u32))
             .collect()
     };
-    let families = order.into_iter().map(|centre| (centres.counts[centre] as u32, features(centre))).collect();
+    let families = order
+        .into_iter()
+        .map(|centre| (centres.counts[centre] as u32, features(centre)))
+        .collect();
     Ok(Clustering {
-        model: Model { vocabulary, families },
-        members: found.into_iter().map(|(centre, _)| family_of[centre]).collect(),
+        model: Model {
+            vocabulary,
+            families,
+        },
+        members: found
+            .into_iter()
+            .map(|(centre, _)| family_of[centre])
+            .collect(),
         curves,
         vectors,
     })

@@ -23,7 +23,10 @@ pub struct Centres {
 
 impl Centres {
     pub fn new(k: usize, dimensions: usize) -> Self {
-        Self { sums: vec![0.0; dimensions * k.next_multiple_of(LANES)], counts: vec![0.0; k] }
+        Self {
+            sums: vec![0.0; dimensions * k.next_multiple_of(LANES)],
+            counts: vec![0.0; k],
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -32,16 +35,20 @@ impl Centres {
 
     pub fn add(&mut self, centre: usize, row: &[u32]) {
         let width = self.width();
-        row.iter().for_each(|&feature| self.sums[feature as usize * width + centre] += 1.0);
+        row.iter()
+            .for_each(|&feature| self.sums[feature as usize * width + centre] += 1.0);
         self.counts[centre] += 1.0;
     }
 
     /// A row's squared distance to centre `c`, less its own squared length, is `offsets[c] + scales[c] * (row · sums[c])`.
     fn terms(&self) -> (Vec<f32>, Vec<f32>) {
         let mut squares = vec![0.0; self.width()];
-        self.sums
-            .chunks_exact(self.width())
-            .for_each(|sums| squares.iter_mut().zip(sums).for_each(|(square, sum)| *square += sum * sum));
+        self.sums.chunks_exact(self.width()).for_each(|sums| {
+            squares
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(square, sum)| *square += sum * sum)
+        });
         let term = |(centre, square): (usize, f32)| match self.counts.get(centre) {
             Some(&count) if count > 0.0 => (square / (count * count), -2.0 / count),
             _ => (1e30, 0.0),
@@ -60,42 +67,73 @@ pub enum Placement {
 impl Placement {
     /// `auto` times both on the job, unless it is so small that waking the card would take longer than all of it.
     pub(super) fn choose(choice: Choice, vectors: &Vectors, k: usize) -> Result<Self> {
-        let hardware =
-            Hardware::choose(if choice == Choice::Auto && vectors.rows() * k < 50_000_000 { Choice::Cpu } else { choice })?;
+        let hardware = Hardware::choose(
+            if choice == Choice::Auto && vectors.rows() * k < 50_000_000 {
+                Choice::Cpu
+            } else {
+                choice
+            },
+        )?;
         if !hardware.is_gpu {
             return Ok(Self::Processor);
         }
-        let (card, centres, rows) =
-            (Self::Card(hardware), Centres::new(k, vectors.dimensions), Vec::from_iter(0..vectors.rows().min(1 << 15)));
+        let (card, centres, rows) = (
+            Self::Card(hardware),
+            Centres::new(k, vectors.dimensions),
+            Vec::from_iter(0..vectors.rows().min(1 << 15)),
+        );
         let time = |placement: &Self| {
             let started = Instant::now();
-            placement.nearest(vectors, &rows, &centres).map(|_| started.elapsed())
+            placement
+                .nearest(vectors, &rows, &centres)
+                .map(|_| started.elapsed())
         };
         // The card's first run compiles its kernels.
-        Ok(if choice == Choice::Gpu || time(&card).and_then(|_| time(&card))? < time(&Self::Processor)? {
-            card
-        } else {
-            Self::Processor
-        })
+        Ok(
+            if choice == Choice::Gpu
+                || time(&card).and_then(|_| time(&card))? < time(&Self::Processor)?
+            {
+                card
+            } else {
+                Self::Processor
+            },
+        )
     }
 
     /// For each of `rows`, its nearest centre and the squared distance to it.
-    pub(super) fn nearest(&self, vectors: &Vectors, rows: &[usize], centres: &Centres) -> Result<Vec<(usize, f32)>> {
+    pub(super) fn nearest(
+        &self,
+        vectors: &Vectors,
+        rows: &[usize],
+        centres: &Centres,
+    ) -> Result<Vec<(usize, f32)>> {
         let ((offsets, scales), width) = (centres.terms(), centres.width());
         let Self::Card(Hardware { device, .. }) = self else {
             let mut found = vec![(0, 0.0); rows.len()];
             found
                 .par_chunks_mut(2048)
                 .zip(rows.par_chunks(2048))
-                .for_each(|(found, rows)| on_processor(vectors, rows, &centres.sums, &offsets, &scales, found));
+                .for_each(|(found, rows)| {
+                    on_processor(vectors, rows, &centres.sums, &offsets, &scales, found)
+                });
             return Ok(found);
         };
         // Short rows are padded with a last feature that no centre has.
-        let table = tensor([&centres.sums[..], &vec![0.0; width]].concat(), [vectors.dimensions + 1, width], device);
+        let table = tensor(
+            [&centres.sums[..], &vec![0.0; width]].concat(),
+            [vectors.dimensions + 1, width],
+            device,
+        );
         let [offsets, scales] = [offsets, scales].map(|terms| tensor(terms, [1, width], device));
         let mut found = Vec::with_capacity(rows.len());
         for rows in rows.chunks(((1 << 19) / width).max(64)) {
-            let longest = rows.iter().map(|&row| vectors.row(row).len()).max().unwrap_or(0).max(1).next_multiple_of(8);
+            let longest = rows
+                .iter()
+                .map(|&row| vectors.row(row).len())
+                .max()
+                .unwrap_or(0)
+                .max(1)
+                .next_multiple_of(8);
             let padded = rows.iter().flat_map(|&row| {
                 vectors
                     .row(row)
@@ -104,8 +142,13 @@ impl Placement {
                     .chain(std::iter::repeat(vectors.dimensions as i32))
                     .take(longest)
             });
-            let features = Tensor::<2, Int>::from_data(TensorData::new(padded.collect(), [rows.len(), longest]), device);
-            let dots = module::embedding(table.clone(), features).sum_dim(1).reshape([rows.len(), width]);
+            let features = Tensor::<2, Int>::from_data(
+                TensorData::new(padded.collect(), [rows.len(), longest]),
+                device,
+            );
+            let dots = module::embedding(table.clone(), features)
+                .sum_dim(1)
+                .reshape([rows.len(), width]);
             let (least, centre) = (dots * scales.clone() + offsets.clone()).min_dim_with_indices(1);
             let answers = values(Tensor::cat(vec![centre.float(), least], 1))?;
             found.extend(
@@ -122,18 +165,33 @@ impl Placement {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn on_processor(vectors: &Vectors, rows: &[usize], sums: &[f32], offsets: &[f32], scales: &[f32], found: &mut [(usize, f32)]) {
-    let [sums, offsets, scales] = [sums, offsets, scales].map(|values| values.as_chunks::<LANES>().0);
+fn on_processor(
+    vectors: &Vectors,
+    rows: &[usize],
+    sums: &[f32],
+    offsets: &[f32],
+    scales: &[f32],
+    found: &mut [(usize, f32)],
+) {
+    let [sums, offsets, scales] =
+        [sums, offsets, scales].map(|values| values.as_chunks::<LANES>().0);
     for (found, &row) in found.iter_mut().zip(rows) {
         let mut best = (0, f32::MAX);
         for (block, (offsets_here, scales)) in offsets.iter().zip(scales).enumerate() {
             let mut dots = [0.0; LANES];
             for &feature in vectors.row(row) {
-                crate::compute::matrix::add_to(&mut dots, &sums[feature as usize * offsets.len() + block]);
+                crate::compute::matrix::add_to(
+                    &mut dots,
+                    &sums[feature as usize * offsets.len() + block],
+                );
             }
             for lane in 0..LANES {
                 let distance = offsets_here[lane] + scales[lane] * dots[lane];
-                best = std::hint::select_unpredictable(distance < best.1, (block * LANES + lane, distance), best);
+                best = std::hint::select_unpredictable(
+                    distance < best.1,
+                    (block * LANES + lane, distance),
+                    best,
+                );
             }
         }
         *found = (best.0, best.1 + vectors.norms[row]);

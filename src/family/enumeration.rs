@@ -10,7 +10,8 @@ const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 const DIGITS: &[u8] = b"0123456789";
 const ANY: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789-";
 /// What `@` stands for when there is no list to take suffixes from.
-const USUAL_SUFFIXES: &str = "com net org xyz top info site online vip shop co cc app live club pro fun bet win ru";
+const USUAL_SUFFIXES: &str =
+    "com net org xyz top info site online vip shop co cc app live club pro fun bet win ru";
 pub const MAX_EXPANDED: usize = 5_000_000;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -50,11 +51,23 @@ pub struct Pattern {
 
 /// What `@` stands for: the 30 commonest suffixes of the names, or the usual ones.
 pub fn suffixes_of(names: &[Name]) -> Vec<String> {
-    let common = common_suffixes(names).into_iter().map(|(suffix, _)| suffix).take(30).collect_vec();
-    if common.len() > 1 { common } else { common.into_iter().chain(USUAL_SUFFIXES.split(' ')).unique().collect() }
+    let common = common_suffixes(names)
         .into_iter()
-        .map(str::to_owned)
-        .collect()
+        .map(|(suffix, _)| suffix)
+        .take(30)
+        .collect_vec();
+    if common.len() > 1 {
+        common
+    } else {
+        common
+            .into_iter()
+            .chain(USUAL_SUFFIXES.split(' '))
+            .unique()
+            .collect()
+    }
+    .into_iter()
+    .map(str::to_owned)
+    .collect()
 }
 
 impl Pattern {
@@ -67,13 +80,24 @@ impl Pattern {
             .into_iter()
             .find_map(|(sign, edit)| Some((edit, text.strip_prefix(sign)?)))
             .unwrap_or((Edit::None, &text));
-        let (body, suffix) =
-            text.rsplit_once('.').filter(|(body, suffix)| !body.is_empty() && !suffix.is_empty()).ok_or(BadPattern::Shape)?;
+        let (body, suffix) = text
+            .rsplit_once('.')
+            .filter(|(body, suffix)| !body.is_empty() && !suffix.is_empty())
+            .ok_or(BadPattern::Shape)?;
         let suffixes = match suffix.chars().find(|&c| !Name::allows(c)) {
             _ if suffix == "@" => any_suffix.to_vec(),
             Some(stray) => return Err(BadPattern::Character(stray)),
-            None if format!("a.{suffix}").parse::<Name>().is_ok_and(|name| !name.is_valid()) => return Err(BadPattern::Shape),
-            None => vec![label_to_ascii(suffix).ok_or(BadPattern::TooLong)?.into_owned()],
+            None if format!("a.{suffix}")
+                .parse::<Name>()
+                .is_ok_and(|name| !name.is_valid()) =>
+            {
+                return Err(BadPattern::Shape);
+            }
+            None => vec![
+                label_to_ascii(suffix)
+                    .ok_or(BadPattern::TooLong)?
+                    .into_owned(),
+            ],
         };
         let mut places = Vec::new();
         for c in body.chars() {
@@ -81,18 +105,31 @@ impl Pattern {
                 '*' => Place::Wildcard(LETTERS),
                 '#' => Place::Wildcard(DIGITS),
                 '$' => Place::Wildcard(ANY),
-                '&' if places.iter().any(|place| matches!(place, Place::Wildcard(_))) => Place::Repeat,
+                '&' if places
+                    .iter()
+                    .any(|place| matches!(place, Place::Wildcard(_))) =>
+                {
+                    Place::Repeat
+                }
                 '&' => return Err(BadPattern::NothingToRepeat),
                 'a'..='z' | '0'..='9' | '-' | '.' => Place::Literal(c as u8),
                 _ => return Err(BadPattern::Character(c)),
             });
         }
-        Ok(Self { edit, places, suffixes })
+        Ok(Self {
+            edit,
+            places,
+            suffixes,
+        })
     }
 
     /// An edit touches only the first label.
     fn edits(&self) -> usize {
-        let length = self.places.iter().take_while(|&&place| place != Place::Literal(b'.')).count();
+        let length = self
+            .places
+            .iter()
+            .take_while(|&&place| place != Place::Literal(b'.'))
+            .count();
         match self.edit {
             Edit::None => 1,
             Edit::Insert => (length + 1) * ANY.len(),
@@ -102,20 +139,34 @@ impl Pattern {
 
     /// How many ways there are to fill it. A few give the same name, or no valid one.
     pub fn count(&self) -> u128 {
-        let choices =
-            self.places.iter().filter_map(|place| if let Place::Wildcard(choices) = place { Some(choices.len()) } else { None });
-        choices.chain([self.edits(), self.suffixes.len()]).fold(1, |count: u128, choices| count.saturating_mul(choices as u128))
+        let choices = self.places.iter().filter_map(|place| {
+            if let Place::Wildcard(choices) = place {
+                Some(choices.len())
+            } else {
+                None
+            }
+        });
+        choices
+            .chain([self.edits(), self.suffixes.len()])
+            .fold(1, |count: u128, choices| {
+                count.saturating_mul(choices as u128)
+            })
     }
 
     /// The count in words.
     pub fn size(&self) -> String {
         u64::try_from(self.count())
-            .map_or("more than 18 billion billion names".to_owned(), |count| crate::progress::counted(count, "name"))
+            .map_or("more than 18 billion billion names".to_owned(), |count| {
+                crate::progress::counted(count, "name")
+            })
     }
 
     /// `pick` chooses among so many options, for the suffix, the edit, and each wildcard from the last.
     fn fill(&self, mut pick: impl FnMut(usize) -> usize) -> Option<Name> {
-        let (suffix, edit) = (&self.suffixes[pick(self.suffixes.len())], pick(self.edits()));
+        let (suffix, edit) = (
+            &self.suffixes[pick(self.suffixes.len())],
+            pick(self.edits()),
+        );
         let choose = |place: &Place| match place {
             Place::Literal(byte) => *byte,
             Place::Wildcard(choices) => choices[pick(choices.len())],
@@ -148,26 +199,56 @@ impl Pattern {
                 choice
             })
         };
-        (0..self.count().min(2 * MAX_EXPANDED as u128) as usize).filter_map(filling).unique_by(Name::fingerprint)
+        (0..self.count().min(2 * MAX_EXPANDED as u128) as usize)
+            .filter_map(filling)
+            .unique_by(Name::fingerprint)
     }
 
     /// One of the paper's four rules, at a random place in a name. Digits stay digits and letters letters.
     fn similar_to(name: &Name, any_suffix: &[String], rng: &mut Rng) -> Self {
         let (body, suffix) = body_and_suffix(name);
         let (bytes, at) = (body.as_bytes(), rng.usize(..body.len()));
-        let mut pattern =
-            Self { edit: Edit::None, places: body.bytes().map(Place::Literal).collect(), suffixes: vec![suffix.to_owned()] };
-        let like = |at: usize| Place::Wildcard(if bytes[at].is_ascii_digit() { DIGITS } else { LETTERS });
+        let mut pattern = Self {
+            edit: Edit::None,
+            places: body.bytes().map(Place::Literal).collect(),
+            suffixes: vec![suffix.to_owned()],
+        };
+        let like = |at: usize| {
+            Place::Wildcard(if bytes[at].is_ascii_digit() {
+                DIGITS
+            } else {
+                LETTERS
+            })
+        };
         match rng.u8(..4) {
             0 => pattern.suffixes = Vec::from_iter(rng.choice(any_suffix).cloned()),
             1 => {
-                let start = at - bytes[..at].iter().rev().take(2).take_while(|&&byte| byte == bytes[at]).count();
-                let run = bytes[start..].iter().take(3).take_while(|&&byte| byte == bytes[at]).count();
+                let start = at
+                    - bytes[..at]
+                        .iter()
+                        .rev()
+                        .take(2)
+                        .take_while(|&&byte| byte == bytes[at])
+                        .count();
+                let run = bytes[start..]
+                    .iter()
+                    .take(3)
+                    .take_while(|&&byte| byte == bytes[at])
+                    .count();
                 pattern.places[start..start + run].fill(Place::Repeat);
                 pattern.places[start] = like(start);
             }
-            2 => [at, rng.usize(..body.len())].into_iter().take(rng.usize(1..=2)).for_each(|at| pattern.places[at] = like(at)),
-            _ => pattern.edit = if rng.bool() { Edit::Insert } else { Edit::Delete },
+            2 => [at, rng.usize(..body.len())]
+                .into_iter()
+                .take(rng.usize(1..=2))
+                .for_each(|at| pattern.places[at] = like(at)),
+            _ => {
+                pattern.edit = if rng.bool() {
+                    Edit::Insert
+                } else {
+                    Edit::Delete
+                }
+            }
         }
         pattern
     }
@@ -177,7 +258,10 @@ impl Pattern {
 pub fn similar_names(names: &[Name], mut rng: Rng) -> impl Iterator<Item = Option<Name>> {
     let suffixes = suffixes_of(names);
     std::iter::from_fn(move || {
-        Some(Pattern::similar_to(rng.choice(names)?, &suffixes, &mut rng).fill(|options| rng.usize(..options)))
+        Some(
+            Pattern::similar_to(rng.choice(names)?, &suffixes, &mut rng)
+                .fill(|options| rng.usize(..options)),
+        )
     })
 }
 
@@ -199,14 +283,24 @@ mod tests {
             ("+ab.com", 111, 107, "aab.com bab.com"),
             ("A##.рф", 100, 100, "a00.xn--p1ai a01.xn--p1ai"),
         ] {
-            let (pattern, made) = (parsed(text).unwrap(), parsed(text).unwrap().expand().collect_vec());
+            let (pattern, made) = (
+                parsed(text).unwrap(),
+                parsed(text).unwrap().expand().collect_vec(),
+            );
             assert_eq!((pattern.count(), made.len()), (count, names), "{text}");
             assert!(made.iter().join(" ").starts_with(starts), "{text}");
         }
-        assert_eq!(parsed(&format!("{}.com", "$".repeat(60))).unwrap().count(), u128::MAX);
+        assert_eq!(
+            parsed(&format!("{}.com", "$".repeat(60))).unwrap().count(),
+            u128::MAX
+        );
         assert_eq!(
             ["ab", "&a.com", "a@.com"].map(|text| parsed(text).unwrap_err()),
-            [BadPattern::Shape, BadPattern::NothingToRepeat, BadPattern::Character('@')]
+            [
+                BadPattern::Shape,
+                BadPattern::NothingToRepeat,
+                BadPattern::Character('@')
+            ]
         );
     }
 

@@ -22,7 +22,18 @@ pub const MAX_PREDICTED: usize = 20_000_000;
 const QUICK_SAMPLE: usize = 50_000;
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum, strum::EnumIter, strum::Display,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::EnumIter,
+    strum::Display,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Method {
@@ -96,7 +107,10 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn methods(&self) -> impl Iterator<Item = Method> {
-        GENERATORS.into_iter().zip(self.made_by).filter_map(|(method, made)| made.then_some(method))
+        GENERATORS
+            .into_iter()
+            .zip(self.made_by)
+            .filter_map(|(method, made)| made.then_some(method))
     }
 }
 
@@ -125,7 +139,12 @@ struct Pool {
 }
 
 impl Pool {
-    fn gather(known: &[Name], sampled: &[(Name, u32)], plan: &Plan, progress: &Progress) -> Result<Self> {
+    fn gather(
+        known: &[Name],
+        sampled: &[(Name, u32)],
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Self> {
         let uses = |method| plan.method == Method::Blend || plan.method == method;
         let (mut pool, mut places) = (Self::default(), FxHashMap::<u64, usize>::default());
         let known_prints: NameSet = known.par_iter().map(Name::fingerprint).collect();
@@ -146,24 +165,36 @@ impl Pool {
         };
         if uses(Method::Patterns) {
             // Several proposals may make one name, and the ranker needs more names than are asked for to choose among.
-            let proposals = (16 * plan.count).max((4 * known.len()).min(400_000)).min(2 * plan.count + 4_000_000);
+            let proposals = (16 * plan.count)
+                .max((4 * known.len()).min(400_000))
+                .min(2 * plan.count + 4_000_000);
             let mut completed = series::complete(known, plan.aim, proposals, progress)?;
             completed.par_sort_by(|a, b| b.1.total().total_cmp(&a.1.total()));
             for (name, signs) in completed {
-                add(&mut pool, 0, name, 0).into_iter().for_each(|at| pool.signs[at] = Some(signs));
+                add(&mut pool, 0, name, 0)
+                    .into_iter()
+                    .for_each(|at| pool.signs[at] = Some(signs));
             }
         }
         for (name, draws) in sampled {
             add(&mut pool, 1, name.clone(), *draws);
         }
         let mut barren = 0;
-        for (draw, name) in
-            enumeration::similar_names(known, Rng::with_seed(plan.seed)).enumerate().take_while(|_| uses(Method::Enumeration))
+        for (draw, name) in enumeration::similar_names(known, Rng::with_seed(plan.seed))
+            .enumerate()
+            .take_while(|_| uses(Method::Enumeration))
         {
             let before = pool.orders[2].len();
             name.and_then(|name| add(&mut pool, 2, name, 1));
-            barren = if pool.orders[2].len() > before { 0 } else { barren + 1 };
-            if pool.orders[2].len() >= plan.count || barren > 2000 || (draw % 4096 == 0 && progress.is_cancelled()) {
+            barren = if pool.orders[2].len() > before {
+                0
+            } else {
+                barren + 1
+            };
+            if pool.orders[2].len() >= plan.count
+                || barren > 2000
+                || (draw % 4096 == 0 && progress.is_cancelled())
+            {
                 break;
             }
         }
@@ -172,15 +203,23 @@ impl Pool {
     }
 
     fn features(&self) -> Vec<Features> {
-        self.signs.par_iter().zip(&self.draws).map(|(signs, &draws)| features(&signs.unwrap_or_default(), draws)).collect()
+        self.signs
+            .par_iter()
+            .zip(&self.draws)
+            .map(|(signs, &draws)| features(&signs.unwrap_or_default(), draws))
+            .collect()
     }
 
     /// The best `count`. Without chances, the generators follow each other in their usual order of merit.
     fn ranked(&self, method: Method, chances: Option<&[f32]>, count: usize) -> Vec<usize> {
         let own = GENERATORS.iter().position(|&generator| generator == method);
-        let mut order =
-            own.map_or_else(|| self.orders.iter().flatten().copied().unique().collect(), |own| self.orders[own].clone());
-        if let Some(chances) = chances.filter(|_| matches!(method, Method::Blend | Method::Patterns)) {
+        let mut order = own.map_or_else(
+            || self.orders.iter().flatten().copied().unique().collect(),
+            |own| self.orders[own].clone(),
+        );
+        if let Some(chances) =
+            chances.filter(|_| matches!(method, Method::Blend | Method::Patterns))
+        {
             order.par_sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
         }
         order.truncate(count);
@@ -189,7 +228,12 @@ impl Pool {
 }
 
 /// Two rankers, each trained on half of the candidates, so that each half can be judged by the one that never saw it.
-fn cross_fit(pool: &Pool, hidden: &NameSet, seed: u64, progress: &Progress) -> Result<Option<([Ranker; 2], Vec<f32>)>> {
+fn cross_fit(
+    pool: &Pool,
+    hidden: &NameSet,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Option<([Ranker; 2], Vec<f32>)>> {
     let features = pool.features();
     let train = |half: u64| {
         let examples = features
@@ -200,9 +244,18 @@ fn cross_fit(pool: &Pool, hidden: &NameSet, seed: u64, progress: &Progress) -> R
         Ranker::train(examples, &mut Rng::with_seed(seed ^ half), progress)
     };
     let (even, odd) = rayon::join(|| train(0), || train(1));
-    let Some((even, odd)) = even?.zip(odd?) else { return Ok(None) };
+    let Some((even, odd)) = even?.zip(odd?) else {
+        return Ok(None);
+    };
     let by_other = [odd.chances(&features)?, even.chances(&features)?];
-    Ok(Some(([even, odd], pool.prints.iter().enumerate().map(|(at, print)| by_other[(print % 2) as usize][at]).collect())))
+    Ok(Some((
+        [even, odd],
+        pool.prints
+            .iter()
+            .enumerate()
+            .map(|(at, print)| by_other[(print % 2) as usize][at])
+            .collect(),
+    )))
 }
 
 pub fn forecast(
@@ -213,20 +266,51 @@ pub fn forecast(
     live: &Latest<Watch>,
     progress: &Progress,
 ) -> Result<Forecast> {
-    let too_few = |count: usize| format!("{} are too few to learn from. It takes at least {LEAST_NAMES}", counted(count, "name"));
+    let too_few = |count: usize| {
+        format!(
+            "{} are too few to learn from. It takes at least {LEAST_NAMES}",
+            counted(count, "name")
+        )
+    };
     ensure!(lists.known.len() >= LEAST_NAMES, too_few(lists.known.len()));
-    let clustering = cluster(lists.known, plan.k, plan.device, plan.seed, &Latest::default(), progress)?;
+    let clustering = cluster(
+        lists.known,
+        plan.k,
+        plan.device,
+        plan.seed,
+        &Latest::default(),
+        progress,
+    )?;
     let families = clustering.model.families();
-    ensure!(plan.family.is_none_or(|family| family < families), "There are only {}", counted(families, "family"));
-    let in_family = |&(_, family): &(&Name, usize)| plan.family.is_none_or(|wanted| wanted == family);
-    let mut known = lists.known.iter().zip(clustering.members).filter(in_family).collect_vec();
+    ensure!(
+        plan.family.is_none_or(|family| family < families),
+        "There are only {}",
+        counted(families, "family")
+    );
+    let in_family =
+        |&(_, family): &(&Name, usize)| plan.family.is_none_or(|wanted| wanted == family);
+    let mut known = lists
+        .known
+        .iter()
+        .zip(clustering.members)
+        .filter(in_family)
+        .collect_vec();
     ensure!(known.len() >= LEAST_NAMES, too_few(known.len()));
     let later = lists.later.unwrap_or_default();
-    let later = later.iter().zip(clustering.model.nearest(later)?).filter(in_family).map(|(name, _)| name).collect_vec();
+    let later = later
+        .iter()
+        .zip(clustering.model.nearest(later)?)
+        .filter(in_family)
+        .map(|(name, _)| name)
+        .collect_vec();
 
     // The paper's 80/20 split, unless a later list can be the truth.
     Rng::with_seed(plan.seed).shuffle(&mut known);
-    let (learnt, held_back) = known.split_at(if lists.later.is_some() { known.len() } else { known.len() * 4 / 5 });
+    let (learnt, held_back) = known.split_at(if lists.later.is_some() {
+        known.len()
+    } else {
+        known.len() * 4 / 5
+    });
     let learnt_names = learnt.iter().map(|(name, _)| (*name).clone()).collect_vec();
     let learnt_prints: NameSet = learnt_names.iter().map(Name::fingerprint).collect();
     let unseen = held_back
@@ -236,17 +320,29 @@ pub fn forecast(
         .filter(|name| !learnt_prints.contains(&name.fingerprint()))
         .unique()
         .collect_vec();
-    ensure!(!unseen.is_empty(), "The later list has no name that the earlier one lacks");
+    ensure!(
+        !unseen.is_empty(),
+        "The later list has no name that the earlier one lacks"
+    );
     let hidden: NameSet = unseen.iter().map(|name| name.fingerprint()).collect();
     let all_names = learnt_names.iter().chain(unseen).cloned().collect_vec();
-    let everything: NameSet = lists.known.iter().chain(lists.later.unwrap_or_default()).map(Name::fingerprint).collect();
+    let everything: NameSet = lists
+        .known
+        .iter()
+        .chain(lists.later.unwrap_or_default())
+        .map(Name::fingerprint)
+        .collect();
 
     let mut watch = Watch::default();
     let sampled = match plan.method {
         Method::Blend | Method::Seqgan => {
             let is_quick = plan.method == Method::Blend && plan.schedule == Schedule::LAPTOP;
             let job = seqgan::Job {
-                learnt: &learnt[..learnt.len().min(if is_quick { QUICK_SAMPLE } else { usize::MAX })],
+                learnt: &learnt[..learnt.len().min(if is_quick {
+                    QUICK_SAMPLE
+                } else {
+                    usize::MAX
+                })],
                 held_back,
                 taken: &everything,
                 hidden: &hidden,
@@ -263,42 +359,86 @@ pub fn forecast(
     let trial = Pool::gather(&learnt_names, &sampled, plan, progress)?;
     // What is missing today says nothing about what comes next: the two rates differ a hundredfold.
     let measures_aim = (plan.aim == Aim::Next) == lists.later.is_some();
-    let fitted = if measures_aim { cross_fit(&trial, &hidden, plan.seed, progress)? } else { None };
-    let truth = Truth { hidden: &hidden, registered: lists.registered, learnt_from: learnt.len() };
-    let methods = [plan.method].into_iter().chain(GENERATORS.into_iter().filter(|_| plan.method == Method::Blend));
-    let measure = |method| {
-        let ranked = trial.ranked(method, fitted.as_ref().map(|(_, chances)| chances.as_slice()), plan.count);
-        truth.measure(method, &ranked.into_iter().map(|at| trial.prints[at]).collect_vec(), &mut watch.curves)
+    let fitted = if measures_aim {
+        cross_fit(&trial, &hidden, plan.seed, progress)?
+    } else {
+        None
     };
-    let measures = methods.filter(|_| measures_aim || lists.later.is_some()).map(measure).collect();
+    let truth = Truth {
+        hidden: &hidden,
+        registered: lists.registered,
+        learnt_from: learnt.len(),
+    };
+    let methods = [plan.method].into_iter().chain(
+        GENERATORS
+            .into_iter()
+            .filter(|_| plan.method == Method::Blend),
+    );
+    let measure = |method| {
+        let ranked = trial.ranked(
+            method,
+            fitted.as_ref().map(|(_, chances)| chances.as_slice()),
+            plan.count,
+        );
+        truth.measure(
+            method,
+            &ranked.into_iter().map(|at| trial.prints[at]).collect_vec(),
+            &mut watch.curves,
+        )
+    };
+    let measures = methods
+        .filter(|_| measures_aim || lists.later.is_some())
+        .map(measure)
+        .collect();
     // The whole list is fuller than the part that was tested, and a ranker must not promise more than was ever measured.
     let best = fitted
         .as_ref()
         .map(|(_, chances)| trial.ranked(plan.method, Some(chances), (hidden.len() / 10).max(50)))
         .unwrap_or_default();
-    let ceiling = (1 + best.iter().filter(|&&at| hidden.contains(&trial.prints[at])).count()) as f32 / (1 + best.len()) as f32;
+    let ceiling = (1 + best
+        .iter()
+        .filter(|&&at| hidden.contains(&trial.prints[at]))
+        .count()) as f32
+        / (1 + best.len()) as f32;
     live.put(watch.clone());
     drop(trial);
 
     progress.begin("Ranking candidates", 0);
     let mut pool = Pool::gather(&all_names, &sampled, plan, progress)?;
     // Learning from one family can lead to names that another already has.
-    pool.orders.iter_mut().for_each(|order| order.retain(|&at| !everything.contains(&pool.prints[at])));
+    pool.orders
+        .iter_mut()
+        .for_each(|order| order.retain(|&at| !everything.contains(&pool.prints[at])));
     let chances = match &fitted {
         Some(([even, odd], _)) => {
             let features = pool.features();
-            Some(even.chances(&features)?.into_iter().zip(odd.chances(&features)?).map(|(a, b)| (a + b) / 2.0).collect_vec())
+            Some(
+                even.chances(&features)?
+                    .into_iter()
+                    .zip(odd.chances(&features)?)
+                    .map(|(a, b)| (a + b) / 2.0)
+                    .collect_vec(),
+            )
         }
         None => None,
     };
     let ranked = pool.ranked(plan.method, chances.as_deref(), plan.count);
-    let names = ranked.iter().map(|&at| pool.names[at].clone()).collect_vec();
-    let candidates = itertools::izip!(clustering.model.nearest(&names)?, names, ranked).map(|(family, name, at)| Candidate {
-        name,
-        made_by: [pool.signs[at].is_some(), pool.draws[at][0] > 0, pool.draws[at][1] > 0],
-        family,
-        chance: chances.as_ref().map(|chances| chances[at].min(ceiling)),
-    });
+    let names = ranked
+        .iter()
+        .map(|&at| pool.names[at].clone())
+        .collect_vec();
+    let candidates = itertools::izip!(clustering.model.nearest(&names)?, names, ranked).map(
+        |(family, name, at)| Candidate {
+            name,
+            made_by: [
+                pool.signs[at].is_some(),
+                pool.draws[at][0] > 0,
+                pool.draws[at][1] > 0,
+            ],
+            family,
+            chance: chances.as_ref().map(|chances| chances[at].min(ceiling)),
+        },
+    );
     Ok(Forecast {
         plan: plan.clone(),
         candidates: candidates.collect(),

@@ -20,7 +20,10 @@ use crate::name::Name;
 /// What its owner chose, and the public suffix.
 fn body_and_suffix(name: &Name) -> (&str, &str) {
     let suffix = name.parts().suffix;
-    (&name.ascii()[..name.ascii().len() - suffix.len() - 1], suffix)
+    (
+        &name.ascii()[..name.ascii().len() - suffix.len() - 1],
+        suffix,
+    )
 }
 
 /// A generated name, if it is one that could exist.
@@ -32,6 +35,11 @@ fn valid_name(body: &str, suffix: &str) -> Option<Name> {
 fn common_suffixes<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<(&'a str, usize)> {
     use itertools::Itertools;
     let mut counts = rustc_hash::FxHashMap::<&str, usize>::default();
-    names.into_iter().for_each(|name| *counts.entry(name.parts().suffix).or_default() += 1);
-    counts.into_iter().sorted_by_key(|&(suffix, count)| (std::cmp::Reverse(count), suffix)).collect()
+    names
+        .into_iter()
+        .for_each(|name| *counts.entry(name.parts().suffix).or_default() += 1);
+    counts
+        .into_iter()
+        .sorted_by_key(|&(suffix, count)| (std::cmp::Reverse(count), suffix))
+        .collect()
 }

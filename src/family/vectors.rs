@@ -45,13 +45,22 @@ impl Vocabulary {
     pub fn of(names: &[(&str, &str)]) -> Self {
         let count = |names: &[(&str, &str)]| {
             let mut counts = vec![0_usize; GRAMS];
-            names.iter().flat_map(|(body, _)| grams(body)).for_each(|gram| counts[gram] += 1);
+            names
+                .iter()
+                .flat_map(|(body, _)| grams(body))
+                .for_each(|gram| counts[gram] += 1);
             counts
         };
         let add = |a: Vec<usize>, b: Vec<usize>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
-        let counts = names.par_chunks(1 << 16).map(count).reduce(|| vec![0; GRAMS], add);
+        let counts = names
+            .par_chunks(1 << 16)
+            .map(count)
+            .reduce(|| vec![0; GRAMS], add);
         let spelled = |gram: usize| {
-            [2, 1, 0].map(|place| char::from(SYMBOLS[gram / SYMBOLS.len().pow(place) % SYMBOLS.len()])).iter().collect()
+            [2, 1, 0]
+                .map(|place| char::from(SYMBOLS[gram / SYMBOLS.len().pow(place) % SYMBOLS.len()]))
+                .iter()
+                .collect()
         };
         let least = (names.len() / 500).clamp(2, 20);
         let mut suffixes: Vec<String> = names
@@ -62,7 +71,13 @@ impl Vocabulary {
             .map(str::to_owned)
             .collect();
         suffixes.sort();
-        Self { pieces: (0..GRAMS).filter(|&gram| counts[gram] >= least).map(spelled).collect(), suffixes }
+        Self {
+            pieces: (0..GRAMS)
+                .filter(|&gram| counts[gram] >= least)
+                .map(spelled)
+                .collect(),
+            suffixes,
+        }
     }
 
     pub fn dimensions(&self) -> usize {
@@ -71,9 +86,21 @@ impl Vocabulary {
 
     pub fn vectors(&self, names: &[(&str, &str)]) -> Vectors {
         let mut of_gram = vec![NONE; GRAMS];
-        (0..).zip(&self.pieces).for_each(|(feature, piece)| grams(piece).for_each(|gram| of_gram[gram] = feature));
-        let of_suffix: FxHashMap<&str, u32> = self.suffixes.iter().map(String::as_str).zip(self.pieces.len() as u32..).collect();
-        let empty = || Vectors { features: Vec::new(), ends: Vec::new(), norms: Vec::new(), dimensions: self.dimensions() };
+        (0..)
+            .zip(&self.pieces)
+            .for_each(|(feature, piece)| grams(piece).for_each(|gram| of_gram[gram] = feature));
+        let of_suffix: FxHashMap<&str, u32> = self
+            .suffixes
+            .iter()
+            .map(String::as_str)
+            .zip(self.pieces.len() as u32..)
+            .collect();
+        let empty = || Vectors {
+            features: Vec::new(),
+            ends: Vec::new(),
+            norms: Vec::new(),
+            dimensions: self.dimensions(),
+        };
         let part = |names: &[(&str, &str)]| {
             let mut part = empty();
             for (body, suffix) in names {
@@ -84,17 +111,24 @@ impl Vocabulary {
                         .filter(|&feature| feature != NONE)
                         .chain(of_suffix.get(suffix).copied()),
                 );
-                part.norms.push(dot(&part.features[start..], &part.features[start..]));
+                part.norms
+                    .push(dot(&part.features[start..], &part.features[start..]));
                 part.ends.push(part.features.len());
             }
             part
         };
-        names.par_chunks(8192).map(part).collect::<Vec<_>>().into_iter().fold(empty(), |mut all, part| {
-            all.ends.extend(part.ends.iter().map(|end| end + all.features.len()));
-            all.features.extend(part.features);
-            all.norms.extend(part.norms);
-            all
-        })
+        names
+            .par_chunks(8192)
+            .map(part)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .fold(empty(), |mut all, part| {
+                all.ends
+                    .extend(part.ends.iter().map(|end| end + all.features.len()));
+                all.features.extend(part.features);
+                all.norms.extend(part.norms);
+                all
+            })
     }
 }
 
@@ -103,7 +137,9 @@ pub fn split(names: &[Name]) -> Vec<(&str, &str)> {
 }
 
 fn dot(a: &[u32], b: &[u32]) -> f32 {
-    a.iter().map(|a| b.iter().map(|b| u32::from(a == b)).sum::<u32>()).sum::<u32>() as f32
+    a.iter()
+        .map(|a| b.iter().map(|b| u32::from(a == b)).sum::<u32>())
+        .sum::<u32>() as f32
 }
 
 impl Vectors {

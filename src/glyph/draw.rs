@@ -49,9 +49,17 @@ pub struct Drawing {
 
 impl Fonts {
     pub fn shape(&self, text: &str, font: FontId) -> Line<'_> {
-        let mut line = Line { glyphs: Vec::new(), characters: text.chars().count(), width: 0.0 };
+        let mut line = Line {
+            glyphs: Vec::new(),
+            characters: text.chars().count(),
+            width: 0.0,
+        };
         let bidi = unicode_bidi::ParagraphBidiInfo::new(text, Some(unicode_bidi::Level::ltr()));
-        let (levels, runs) = if text.is_empty() { Default::default() } else { bidi.visual_runs(0..text.len()) };
+        let (levels, runs) = if text.is_empty() {
+            Default::default()
+        } else {
+            bidi.visual_runs(0..text.len())
+        };
         for run in runs {
             let backwards = levels[run.start].is_rtl();
             let mut pieces = self.pieces(text, run, font);
@@ -59,7 +67,12 @@ impl Fonts {
                 pieces.reverse();
             }
             for (face, piece) in pieces {
-                line.append(face, &text[piece.clone()], text[..piece.start].chars().count(), backwards);
+                line.append(
+                    face,
+                    &text[piece.clone()],
+                    text[..piece.start].chars().count(),
+                    backwards,
+                );
             }
         }
         line
@@ -67,12 +80,21 @@ impl Fonts {
 
     /// Like [`Self::shape`], but plain letters stay apart, without kerning or ligatures. That is also much quicker.
     pub fn shape_apart(&self, text: &str, font: FontId) -> Line<'_> {
-        if !text.chars().all(|c| crate::name::Name::is_plain_letter(c) && !crate::name::is_invisible(c)) {
+        if !text
+            .chars()
+            .all(|c| crate::name::Name::is_plain_letter(c) && !crate::name::is_invisible(c))
+        {
             return self.shape(text, font);
         }
-        let mut line = Line { glyphs: Vec::new(), characters: text.chars().count(), width: 0.0 };
+        let mut line = Line {
+            glyphs: Vec::new(),
+            characters: text.chars().count(),
+            width: 0.0,
+        };
         for (at, c) in text.chars().enumerate() {
-            let glyph = self.face_for(c, font).map(|face| (face, face.outlines.glyph_id(c)));
+            let glyph = self
+                .face_for(c, font)
+                .map(|face| (face, face.outlines.glyph_id(c)));
             line.place(glyph, (0.0, 0.0), glyph.map_or(GAP, advance), at);
         }
         line
@@ -83,7 +105,12 @@ impl Fonts {
     }
 
     /// Cuts a run wherever the font or the script changes.
-    fn pieces(&self, text: &str, run: Range<usize>, font: FontId) -> Vec<(Option<&Face>, Range<usize>)> {
+    fn pieces(
+        &self,
+        text: &str,
+        run: Range<usize>,
+        font: FontId,
+    ) -> Vec<(Option<&Face>, Range<usize>)> {
         let mut pieces: Vec<(Option<&Face>, Range<usize>)> = Vec::new();
         let mut script = Script::Common;
         for (offset, c) in text[run.clone()].char_indices() {
@@ -91,9 +118,13 @@ impl Fonts {
             let face = self.face_for(c, font);
             let neutral = matches!(c.script(), Script::Common | Script::Inherited);
             let same_script = neutral || std::mem::replace(&mut script, c.script()) == c.script();
-            let attaches = |to: &Face| crate::name::is_invisible(c) || (is_combining_mark(c) && to.has(c));
+            let attaches =
+                |to: &Face| crate::name::is_invisible(c) || (is_combining_mark(c) && to.has(c));
             match pieces.last_mut() {
-                Some((Some(last), piece)) if attaches(last) || (same_script && face.is_some_and(|f| std::ptr::eq(f, *last))) => {
+                Some((Some(last), piece))
+                    if attaches(last)
+                        || (same_script && face.is_some_and(|f| std::ptr::eq(f, *last))) =>
+                {
                     piece.end = bytes.end;
                 }
                 _ => pieces.push((face, bytes)),
@@ -105,7 +136,8 @@ impl Fonts {
 
 /// In ems.
 fn advance((face, id): (&Face, GlyphId)) -> f32 {
-    (face.outlines.h_advance_unscaled(id) / face.outlines.units_per_em().unwrap_or(1000.0)).clamp(0.0, 8.0)
+    (face.outlines.h_advance_unscaled(id) / face.outlines.units_per_em().unwrap_or(1000.0))
+        .clamp(0.0, 8.0)
 }
 
 impl<'a> Line<'a> {
@@ -126,19 +158,42 @@ impl<'a> Line<'a> {
 
     /// With nothing but this character drawn.
     pub fn only(&self, character: usize) -> Self {
-        Self { glyphs: self.glyphs.iter().filter(|placed| placed.character == character).cloned().collect(), ..*self }
+        Self {
+            glyphs: self
+                .glyphs
+                .iter()
+                .filter(|placed| placed.character == character)
+                .cloned()
+                .collect(),
+            ..*self
+        }
     }
 
-    fn append(&mut self, face: Option<&'a Face>, text: &str, first_character: usize, backwards: bool) {
+    fn append(
+        &mut self,
+        face: Option<&'a Face>,
+        text: &str,
+        first_character: usize,
+        backwards: bool,
+    ) {
         let mut buffer = harfrust::Buffer::new();
         for (index, c) in (first_character as u32..).zip(text.chars()) {
             buffer.push(c.into(), index);
         }
         buffer.set_content_type(Some(harfrust::ContentType::Unicode));
-        buffer.set_direction(if backwards { harfrust::Direction::RightToLeft } else { harfrust::Direction::LeftToRight });
+        buffer.set_direction(if backwards {
+            harfrust::Direction::RightToLeft
+        } else {
+            harfrust::Direction::LeftToRight
+        });
         buffer.guess_segment_properties();
         let shaped = |face: &&Face| {
-            harfrust::shape(&harfrust::ShaperFont::new(&face.shaping), &mut buffer, harfrust::ShapeOptions::new()).is_ok()
+            harfrust::shape(
+                &harfrust::ShaperFont::new(&face.shaping),
+                &mut buffer,
+                harfrust::ShapeOptions::new(),
+            )
+            .is_ok()
         };
         let Some(face) = face.filter(shaped) else {
             return self.place(None, (0.0, 0.0), GAP, first_character);
@@ -147,14 +202,31 @@ impl<'a> Line<'a> {
         for (info, at) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let glyph = (info.glyph_id != 0).then_some((face, GlyphId(info.glyph_id as u16)));
             let offset = (at.x_offset as f32 / em, at.y_offset as f32 / em);
-            self.place(glyph, offset, (at.x_advance as f32 / em).clamp(0.0, 8.0), info.cluster as usize);
+            self.place(
+                glyph,
+                offset,
+                (at.x_advance as f32 / em).clamp(0.0, 8.0),
+                info.cluster as usize,
+            );
         }
     }
 
-    fn place(&mut self, glyph: Option<(&'a Face, GlyphId)>, (dx, dy): (f32, f32), advance: f32, character: usize) {
+    fn place(
+        &mut self,
+        glyph: Option<(&'a Face, GlyphId)>,
+        (dx, dy): (f32, f32),
+        advance: f32,
+        character: usize,
+    ) {
         let start = self.width;
         self.width += advance;
-        self.glyphs.push(Placed { glyph, x: start + dx, y: dy, advance: start..self.width, character });
+        self.glyphs.push(Placed {
+            glyph,
+            x: start + dx,
+            y: dy,
+            advance: start..self.width,
+            character,
+        });
     }
 
     /// Draws on a canvas just large enough, smaller than `em` if the text is extremely long.
@@ -165,20 +237,42 @@ impl<'a> Line<'a> {
 
     /// Draws with the text starting `left` pixels in.
     pub fn draw_from(&self, em: f32, left: f32) -> Drawing {
-        let width = (left + (self.width + MARGIN) * em).ceil().clamp(1.0, MAX_WIDTH);
+        let width = (left + (self.width + MARGIN) * em)
+            .ceil()
+            .clamp(1.0, MAX_WIDTH);
         let mut ink = GrayImage::new(width as u32, (LINE_HEIGHT * em).ceil() as u32);
         self.paint(&mut ink, em, left, (ASCENT * em).round());
-        Drawing { ink, spans: self.spans().into_iter().map(|span| left + span.start * em..left + span.end * em).collect() }
+        Drawing {
+            ink,
+            spans: self
+                .spans()
+                .into_iter()
+                .map(|span| left + span.start * em..left + span.end * em)
+                .collect(),
+        }
     }
 
     /// Adds the text's ink to a canvas, starting at a point on the baseline.
     pub fn paint(&self, canvas: &mut GrayImage, em: f32, left: f32, baseline: f32) {
         for placed in &self.glyphs {
-            let Some((face, id)) = placed.glyph else { continue };
-            let Some(glyph) = outline(&face.outlines, id, em, left + placed.x * em, baseline - placed.y * em) else { continue };
+            let Some((face, id)) = placed.glyph else {
+                continue;
+            };
+            let Some(glyph) = outline(
+                &face.outlines,
+                id,
+                em,
+                left + placed.x * em,
+                baseline - placed.y * em,
+            ) else {
+                continue;
+            };
             let corner = glyph.px_bounds().min;
             glyph.draw(|x, y, cover| {
-                let (x, y) = ((corner.x as i32).wrapping_add(x as i32), (corner.y as i32).wrapping_add(y as i32));
+                let (x, y) = (
+                    (corner.x as i32).wrapping_add(x as i32),
+                    (corner.y as i32).wrapping_add(y as i32),
+                );
                 if let Some(pixel) = canvas.get_pixel_mut_checked(x as u32, y as u32) {
                     pixel.0[0] = pixel.0[0].saturating_add((cover * 255.0) as u8);
                 }
@@ -190,7 +284,9 @@ impl<'a> Line<'a> {
     pub fn spans(&self) -> Vec<Range<f32>> {
         let mut spans = vec![None; self.characters];
         for (character, glyphs) in &self.glyphs.iter().chunk_by(|placed| placed.character) {
-            spans[character] = glyphs.map(|placed| placed.advance.clone()).reduce(|a, b| a.start..b.end);
+            spans[character] = glyphs
+                .map(|placed| placed.advance.clone())
+                .reduce(|a, b| a.start..b.end);
         }
         let mut last = 0.0..0.0;
         let filled = spans.into_iter().map(|span| {
@@ -209,7 +305,13 @@ mod tests {
     fn a_missing_character_is_a_blank_and_never_a_box() {
         let fonts = Fonts::bundled();
         assert_eq!(fonts.missing("a猫a猫"), ['猫']);
-        assert!(fonts.draw("猫", FontId(0), 20.0).ink.iter().all(|&ink| ink == 0));
+        assert!(
+            fonts
+                .draw("猫", FontId(0), 20.0)
+                .ink
+                .iter()
+                .all(|&ink| ink == 0)
+        );
     }
 
     #[test]

@@ -35,10 +35,19 @@ impl Face {
     /// Opens face `index` of a font file.
     pub fn new(name: String, bytes: Vec<u8>, index: u32) -> Result<Self, BadFont> {
         let shaping = harfrust::Font::new(bytes.clone(), index).ok_or(BadFont)?;
-        let outlines = FontArc::new(FontVec::try_from_vec_and_index(bytes, index).map_err(|_| BadFont)?);
-        let draws = outlines.codepoint_ids().any(|(id, c)| c.is_alphanumeric() && outlines.outline(id).is_some());
+        let outlines =
+            FontArc::new(FontVec::try_from_vec_and_index(bytes, index).map_err(|_| BadFont)?);
+        let draws = outlines
+            .codepoint_ids()
+            .any(|(id, c)| c.is_alphanumeric() && outlines.outline(id).is_some());
         let has_size = outlines.units_per_em().is_some() && outlines.height_unscaled() > 0.0;
-        (draws && has_size).then_some(Self { name, outlines, shaping }).ok_or(BadFont)
+        (draws && has_size)
+            .then_some(Self {
+                name,
+                outlines,
+                shaping,
+            })
+            .ok_or(BadFont)
     }
 
     pub fn has(&self, c: char) -> bool {
@@ -47,15 +56,30 @@ impl Face {
 
     /// Some of its own letters, for a font that cannot write the usual sample.
     pub fn specimen(&self) -> String {
-        self.outlines.codepoint_ids().map(|(_, c)| c).filter(|c| c.is_alphabetic() && !c.is_uppercase()).take(24).collect()
+        self.outlines
+            .codepoint_ids()
+            .map(|(_, c)| c)
+            .filter(|c| c.is_alphabetic() && !c.is_uppercase())
+            .take(24)
+            .collect()
     }
 
     /// The scripts of which the font has a usable share, with their counts of letters, fullest first.
     pub fn scripts(&self) -> Vec<(&'static str, usize)> {
-        let letters = self.outlines.codepoint_ids().map(|(_, c)| c).filter(|c| c.is_alphabetic());
-        let counts = letters.map(|c| c.script()).filter(|s| !matches!(s, Script::Common | Script::Inherited)).counts();
+        let letters = self
+            .outlines
+            .codepoint_ids()
+            .map(|(_, c)| c)
+            .filter(|c| c.is_alphabetic());
+        let counts = letters
+            .map(|c| c.script())
+            .filter(|s| !matches!(s, Script::Common | Script::Inherited))
+            .counts();
         let covered = counts.into_iter().filter(|&(_, count)| count >= 20);
-        covered.map(|(script, count)| (script.full_name(), count)).sorted_by_key(|&(name, n)| (usize::MAX - n, name)).collect()
+        covered
+            .map(|(script, count)| (script.full_name(), count))
+            .sorted_by_key(|&(name, n)| (usize::MAX - n, name))
+            .collect()
     }
 }
 
@@ -73,10 +97,16 @@ impl Fonts {
         static BUNDLED_FONTS: LazyLock<Fonts> = LazyLock::new(|| {
             let open = |&(name, bytes): &(&str, &'static [u8])| Face {
                 name: name.to_owned(),
-                outlines: FontArc::new(FontRef::try_from_slice(bytes).expect("the build has read this font")),
+                outlines: FontArc::new(
+                    FontRef::try_from_slice(bytes).expect("the build has read this font"),
+                ),
                 shaping: harfrust::Font::new(bytes, 0).expect("the build has read this font"),
             };
-            Fonts { faces: BUNDLED.iter().map(open).collect(), fallbacks: Vec::new(), likeness: Arc::new(Likeness::bundled()) }
+            Fonts {
+                faces: BUNDLED.iter().map(open).collect(),
+                fallbacks: Vec::new(),
+                likeness: Arc::new(Likeness::bundled()),
+            }
         });
         BUNDLED_FONTS.clone()
     }
@@ -88,10 +118,16 @@ impl Fonts {
         if loaded.is_empty() {
             return bundled;
         }
-        let measured =
-            loaded.par_iter().enumerate().flat_map_iter(|(i, face)| measure(&face.outlines, (BUNDLED.len() + i) as u16));
+        let measured = loaded
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(i, face)| measure(&face.outlines, (BUNDLED.len() + i) as u16));
         let likeness = Arc::new(bundled.likeness.extended(measured.collect()));
-        Self { faces: bundled.faces.iter().cloned().chain(loaded).collect(), fallbacks: Vec::new(), likeness }
+        Self {
+            faces: bundled.faces.iter().cloned().chain(loaded).collect(),
+            fallbacks: Vec::new(),
+            likeness,
+        }
     }
 
     pub fn add_fallback(&mut self, face: Face) {
@@ -113,17 +149,23 @@ impl Fonts {
 
     /// The fonts that can write some letter of `text` themselves.
     pub fn suited_to<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (FontId, &'a Face)> {
-        self.iter().filter(|(_, face)| text.chars().any(|c| c.is_alphanumeric() && face.has(c)))
+        self.iter()
+            .filter(|(_, face)| text.chars().any(|c| c.is_alphanumeric() && face.has(c)))
     }
 
     /// `preferred` if it has the character, or else the first font that does, as a browser would choose.
     pub(super) fn face_for(&self, c: char, preferred: FontId) -> Option<&Face> {
-        std::iter::once(self.face(preferred)).chain(self.faces.iter()).chain(&self.fallbacks).find(|face| face.has(c))
+        std::iter::once(self.face(preferred))
+            .chain(self.faces.iter())
+            .chain(&self.fallbacks)
+            .find(|face| face.has(c))
     }
 
     /// The distinct visible characters of `text` that no font has.
     pub fn missing(&self, text: &str) -> Vec<char> {
-        let lacks = |&c: &char| !crate::name::is_invisible(c) && self.face_for(c, FontId::default()).is_none();
+        let lacks = |&c: &char| {
+            !crate::name::is_invisible(c) && self.face_for(c, FontId::default()).is_none()
+        };
         text.chars().filter(lacks).unique().collect()
     }
 }

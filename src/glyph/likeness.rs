@@ -51,14 +51,19 @@ impl Likeness {
     pub(super) fn bundled() -> Self {
         #[repr(C, align(4))]
         struct Aligned<T: ?Sized>(T);
-        static TABLE: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/likeness.bin")));
-        Self { pairs: Cow::Borrowed(bytemuck::cast_slice(&TABLE.0)) }
+        static TABLE: &Aligned<[u8]> =
+            &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/likeness.bin")));
+        Self {
+            pairs: Cow::Borrowed(bytemuck::cast_slice(&TABLE.0)),
+        }
     }
 
     pub(super) fn extended(&self, mut pairs: Vec<Pair>) -> Self {
         pairs.extend_from_slice(&self.pairs);
         pairs.sort_unstable();
-        Self { pairs: Cow::Owned(pairs) }
+        Self {
+            pairs: Cow::Owned(pairs),
+        }
     }
 
     fn passes_for(&self, other: char) -> &[Pair] {
@@ -79,13 +84,19 @@ impl Likeness {
         if target == other {
             return 1.0;
         }
-        let drawn = self.measured(target, other).chain(self.measured(other, target)).map(|(_, likeness)| likeness);
+        let drawn = self
+            .measured(target, other)
+            .chain(self.measured(other, target))
+            .map(|(_, likeness)| likeness);
         drawn.fold(by_unicode(target, other), f32::max)
     }
 
     /// The likeness in one font, if that font has both characters and draws them alike.
     pub fn in_font(&self, target: char, other: char, font: FontId) -> Option<f32> {
-        self.measured(target, other).chain(self.measured(other, target)).find(|&(id, _)| id == font).map(|(_, likeness)| likeness)
+        self.measured(target, other)
+            .chain(self.measured(other, target))
+            .find(|&(id, _)| id == font)
+            .map(|(_, likeness)| likeness)
     }
 
     /// The ASCII letter or digit that `c` is most readily taken for, or else its plainest form.
@@ -98,9 +109,14 @@ impl Likeness {
             return base;
         }
         let prototype = prototype(base);
-        let ascii = self.passes_for(base).iter().take_while(|pair| pair.target < 128);
+        let ascii = self
+            .passes_for(base)
+            .iter()
+            .take_while(|pair| pair.target < 128);
         match ascii.max_by_key(|pair| pair.percent) {
-            Some(pair) if pair.percent >= 90 || (pair.percent >= 60 && !prototype.is_ascii()) => char::from(pair.target as u8),
+            Some(pair) if pair.percent >= 90 || (pair.percent >= 60 && !prototype.is_ascii()) => {
+                char::from(pair.target as u8)
+            }
             _ => prototype,
         }
     }
@@ -108,9 +124,19 @@ impl Likeness {
     /// Everything that can pass for `target`, most alike first.
     pub fn stand_ins(&self, target: char) -> Vec<StandIn> {
         let base = unaccented(target);
-        let drawn = self.pairs.iter().filter(|pair| pair.target == u32::from(target)).map(|pair| pair.other);
-        let drawn = drawn.chain(self.passes_for(target).iter().map(|pair| pair.target)).filter_map(char::from_u32);
-        let listed = BY_PROTOTYPE.get(&prototype(base)).into_iter().flatten().copied();
+        let drawn = self
+            .pairs
+            .iter()
+            .filter(|pair| pair.target == u32::from(target))
+            .map(|pair| pair.other);
+        let drawn = drawn
+            .chain(self.passes_for(target).iter().map(|pair| pair.target))
+            .filter_map(char::from_u32);
+        let listed = BY_PROTOTYPE
+            .get(&prototype(base))
+            .into_iter()
+            .flatten()
+            .copied();
         let stand_in = |character| StandIn {
             character,
             likeness: self.of(target, character),
@@ -120,9 +146,18 @@ impl Likeness {
                 .unique_by(|&(font, _)| font)
                 .collect(),
         };
-        let all = drawn.chain(listed).chain([base]).filter(|&c| c != target).unique().map(stand_in);
+        let all = drawn
+            .chain(listed)
+            .chain([base])
+            .filter(|&c| c != target)
+            .unique()
+            .map(stand_in);
         all.filter(|found| found.likeness > 0.0)
-            .sorted_by(|a, b| b.likeness.total_cmp(&a.likeness).then(a.character.cmp(&b.character)))
+            .sorted_by(|a, b| {
+                b.likeness
+                    .total_cmp(&a.likeness)
+                    .then(a.character.cmp(&b.character))
+            })
             .collect()
     }
 }
@@ -131,7 +166,9 @@ impl Likeness {
 static BY_PROTOTYPE: LazyLock<FxHashMap<char, Vec<char>>> = LazyLock::new(|| {
     let mut groups = FxHashMap::<char, Vec<char>>::default();
     let ideograph = |c: char| matches!(c, '\u{3400}'..='\u{9fff}' | '\u{ac00}'..);
-    for c in ('0'..='\u{abff}').filter(|&c| !ideograph(c) && c.is_alphanumeric() && !c.is_uppercase()) {
+    for c in
+        ('0'..='\u{abff}').filter(|&c| !ideograph(c) && c.is_alphanumeric() && !c.is_uppercase())
+    {
         let key = prototype(unaccented(c));
         if key != c {
             groups.entry(key).or_insert_with(|| vec![key]).push(c);
@@ -151,7 +188,11 @@ fn by_unicode(target: char, other: char) -> f32 {
 }
 
 fn unaccented(c: char) -> char {
-    [c].into_iter().nfd().filter(|&part| !is_combining_mark(part)).exactly_one().unwrap_or(c)
+    [c].into_iter()
+        .nfd()
+        .filter(|&part| !is_combining_mark(part))
+        .exactly_one()
+        .unwrap_or(c)
 }
 
 /// The one character that UTS 39 reduces `c` to, in lower case.
@@ -164,7 +205,10 @@ fn prototype(c: char) -> char {
 
 /// The UTS 39 skeleton in lower case, without accents: equal for names that Unicode calls confusable.
 pub fn skeleton(text: &str) -> String {
-    unicode_security::skeleton(text).filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+    unicode_security::skeleton(text)
+        .filter(|&c| !is_combining_mark(c))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 #[cfg(test)]
@@ -175,11 +219,25 @@ mod tests {
     fn likeness_follows_the_eye() {
         let likeness = Likeness::bundled();
         let of = |target, other| likeness.of(target, other);
-        assert_eq!(of('a', 'а'), 1.0, "Cyrillic a is drawn with the same outline");
+        assert_eq!(
+            of('a', 'а'),
+            1.0,
+            "Cyrillic a is drawn with the same outline"
+        );
         assert!(of('a', 'ạ') > of('a', 'e') && of('i', 'ı') > of('i', 't') && of('k', 'ƙ') > 0.75);
         assert_eq!(of('x', 'o'), 0.0);
-        assert!(of('力', 'カ') > 0.8, "Unicode's confusables cover what no bundled font has");
+        assert!(
+            of('力', 'カ') > 0.8,
+            "Unicode's confusables cover what no bundled font has"
+        );
         assert_eq!(of('猫', '犬'), 0.0, "two missing glyphs are not alike");
-        assert_eq!("аррӏеɑɡ".chars().map(|c| likeness.fold(c)).collect::<String>().replace('i', "l"), "appleag");
+        assert_eq!(
+            "аррӏеɑɡ"
+                .chars()
+                .map(|c| likeness.fold(c))
+                .collect::<String>()
+                .replace('i', "l"),
+            "appleag"
+        );
     }
 }

@@ -24,7 +24,11 @@ pub struct Pair {
 
 /// The letters that brands in alphabetic scripts are spelled with: Latin, Greek, Cyrillic and Armenian.
 fn targets() -> impl Iterator<Item = char> {
-    ('0'..='9').chain('a'..='z').chain('α'..='ω').chain('а'..='я').chain('ա'..='ֆ')
+    ('0'..='9')
+        .chain('a'..='z')
+        .chain('α'..='ω')
+        .chain('а'..='я')
+        .chain('ա'..='ֆ')
 }
 
 /// Whether a character survives IDNA's mapping and could pass for a letter of an alphabet.
@@ -70,10 +74,19 @@ impl Cell {
         });
         let mut near = vec![0; CELL];
         for at in WIDTH..CELL - WIDTH {
-            near[at] = ink[at].max(ink[at - 1]).max(ink[at + 1]).max(ink[at - WIDTH]).max(ink[at + WIDTH]);
+            near[at] = ink[at]
+                .max(ink[at - 1])
+                .max(ink[at + 1])
+                .max(ink[at - WIDTH])
+                .max(ink[at + WIDTH]);
         }
         let mass = ink.iter().map(|&value| f32::from(value)).sum();
-        (mass > 0.0).then_some(Self { ink, near, mass, width: extent.width().abs() * per_unit })
+        (mass > 0.0).then_some(Self {
+            ink,
+            near,
+            mass,
+            width: extent.width().abs() * per_unit,
+        })
     }
 
     /// How well `other` passes for this character, from 0 to 1.
@@ -81,11 +94,19 @@ impl Cell {
         // Readers follow the body of a line, so an accent above or below it is noticed less than a changed stroke.
         const BODY: std::ops::Range<usize> = (BASELINE - 15) * WIDTH..BASELINE * WIDTH;
         const ALL: std::ops::Range<usize> = WIDTH..CELL - WIDTH;
-        let excess = |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| u32::from(a.saturating_sub(*b))).sum::<u32>() as f32;
+        let excess = |a: &[u8], b: &[u8]| {
+            a.iter()
+                .zip(b)
+                .map(|(a, b)| u32::from(a.saturating_sub(*b)))
+                .sum::<u32>() as f32
+        };
         // A hook or a side accent moves the centre, so try each placing that keeps one edge or the middle in line.
         let slack = (((other.width - self.width).abs() / 2.0).round() as usize).min(6);
         let difference = |shift: usize| {
-            let (ink, near) = (&other.ink[WIDTH - slack + shift..], &other.near[WIDTH - slack + shift..]);
+            let (ink, near) = (
+                &other.ink[WIDTH - slack + shift..],
+                &other.near[WIDTH - slack + shift..],
+            );
             let lost = excess(&self.ink[ALL], near);
             let added = excess(ink, &self.near[ALL]);
             let added_in_body = excess(&ink[BODY.start - WIDTH..], &self.near[BODY]);
@@ -100,16 +121,29 @@ impl Cell {
 
 /// Every pair that looks alike in this font, in no order.
 pub fn measure(font: &impl Font, font_index: u16) -> Vec<Pair> {
-    let targets: Vec<_> = targets().filter_map(|c| Some((c, Cell::draw(font, c)?))).collect();
+    let targets: Vec<_> = targets()
+        .filter_map(|c| Some((c, Cell::draw(font, c)?)))
+        .collect();
     let mut pairs = Vec::new();
-    for other in font.codepoint_ids().map(|(_, c)| c).filter(|&c| is_candidate(c)) {
-        let Some(cell) = Cell::draw(font, other) else { continue };
+    for other in font
+        .codepoint_ids()
+        .map(|(_, c)| c)
+        .filter(|&c| is_candidate(c))
+    {
+        let Some(cell) = Cell::draw(font, other) else {
+            continue;
+        };
         for (target, target_cell) in &targets {
             let plausible = (0.55..2.0).contains(&(cell.mass / target_cell.mass));
             if *target != other && plausible {
                 let percent = (100.0 * target_cell.likeness(&cell)).round();
                 if percent >= LEAST_ALIKE {
-                    pairs.push(Pair { other: other.into(), target: (*target).into(), font: font_index, percent: percent as u16 });
+                    pairs.push(Pair {
+                        other: other.into(),
+                        target: (*target).into(),
+                        font: font_index,
+                        percent: percent as u16,
+                    });
                 }
             }
         }

@@ -17,7 +17,11 @@ pub struct Inks {
 }
 
 impl Inks {
-    pub const ON_WHITE: Self = Self { text: [24, 28, 38], added: [208, 36, 52], lost: [28, 104, 222] };
+    pub const ON_WHITE: Self = Self {
+        text: [24, 28, 38],
+        added: [208, 36, 52],
+        lost: [28, 104, 222],
+    };
 }
 
 /// A drawing and the characters in it to point out.
@@ -30,20 +34,38 @@ impl Marked {
     /// On a clear ground, with the changed characters coloured and underlined, so that colour is not the only sign.
     pub fn coloured(&self, text: [u8; 3], mark: Option<[u8; 3]>) -> RgbaImage {
         let ink = &self.drawing.ink;
-        let spans: Vec<&Range<f32>> = self.changed.iter().filter_map(|&index| self.drawing.spans.get(index)).collect();
+        let spans: Vec<&Range<f32>> = self
+            .changed
+            .iter()
+            .filter_map(|&index| self.drawing.spans.get(index))
+            .collect();
         let underline = ink.height() - (ink.height() / 16).max(2).min(ink.height());
         RgbaImage::from_fn(ink.width(), ink.height(), |x, y| {
-            let mark = mark
-                .filter(|_| spans.iter().any(|span| (span.start..span.end.max(span.start + 2.0)).contains(&(x as f32 + 0.5))));
+            let mark = mark.filter(|_| {
+                spans.iter().any(|span| {
+                    (span.start..span.end.max(span.start + 2.0)).contains(&(x as f32 + 0.5))
+                })
+            });
             let [r, g, b] = mark.unwrap_or(text);
-            Rgba([r, g, b, if mark.is_some() && y >= underline { 255 } else { ink[(x, y)].0[0] }])
+            Rgba([
+                r,
+                g,
+                b,
+                if mark.is_some() && y >= underline {
+                    255
+                } else {
+                    ink[(x, y)].0[0]
+                },
+            ])
         })
     }
 }
 
 /// Ink in one colour on a clear ground.
 pub fn tinted(ink: &GrayImage, [r, g, b]: [u8; 3]) -> RgbaImage {
-    RgbaImage::from_fn(ink.width(), ink.height(), |x, y| Rgba([r, g, b, ink[(x, y)].0[0]]))
+    RgbaImage::from_fn(ink.width(), ink.height(), |x, y| {
+        Rgba([r, g, b, ink[(x, y)].0[0]])
+    })
 }
 
 /// Lays `suspect` over `real`. Ink that only the real name has is hatched.
@@ -64,7 +86,11 @@ pub fn overlay(real: &GrayImage, suspect: &GrayImage, inks: Inks) -> RgbaImage {
 impl Fonts {
     /// A small grey line to head a picture.
     pub fn caption(&self, text: &str) -> RgbaImage {
-        Marked { drawing: self.draw(text, FontId::INTER, 15.0), changed: Vec::new() }.coloured([96, 104, 120], None)
+        Marked {
+            drawing: self.draw(text, FontId::INTER, 15.0),
+            changed: Vec::new(),
+        }
+        .coloured([96, 104, 120], None)
     }
 }
 
@@ -79,6 +105,8 @@ pub fn sheet(rows: &[(u32, RgbaImage)], border: u32) -> RgbaImage {
         top += gap + row.height();
     }
     // Blending rounds some pixels to 254 of 255.
-    sheet.pixels_mut().for_each(|pixel| pixel.apply_with_alpha(|channel| channel, |_| 255));
+    sheet
+        .pixels_mut()
+        .for_each(|pixel| pixel.apply_with_alpha(|channel| channel, |_| 255));
     sheet
 }

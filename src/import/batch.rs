@@ -42,7 +42,11 @@ impl Tally {
         self.skipped += 1;
         if self.first_skipped.len() < KEPT_SKIPPED {
             let text = inert(&text.chars().take(SHOWN_CHARACTERS).collect::<String>()).into_owned();
-            self.first_skipped.push(Skipped { line, text, reason: reason.to_string() });
+            self.first_skipped.push(Skipped {
+                line,
+                text,
+                reason: reason.to_string(),
+            });
         }
     }
 
@@ -63,24 +67,35 @@ pub(super) fn is_comment(line: &str) -> bool {
 
 /// The words of a line, up to any comment.
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let pieces = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|word| !word.is_empty());
+    let pieces = line
+        .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+        .filter(|word| !word.is_empty());
     pieces.take_while(|word| !word.starts_with('#') && *word != "//")
 }
 
 /// People type several names on a line, a number or a bullet before one, and a date or a comment after it.
 fn typed_names(line: &str) -> Vec<&str> {
     let is_marker = |word: &&str| {
-        ["-", "–", "*", "•"].contains(word) || word.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok())
+        ["-", "–", "*", "•"].contains(word)
+            || word
+                .strip_suffix(['.', ')'])
+                .is_some_and(|number| number.parse::<u32>().is_ok())
     };
     let mut words = words(line).peekable();
     let marker = words.next_if(is_marker);
-    words.next().or(marker).into_iter().chain(words.filter(|word| word.contains(char::is_alphabetic))).collect()
+    words
+        .next()
+        .or(marker)
+        .into_iter()
+        .chain(words.filter(|word| word.contains(char::is_alphabetic)))
+        .collect()
 }
 
 /// Lines ended in any of the three usual ways.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut start) = (text.as_bytes(), 0);
-    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).chain(Some(bytes.len()).filter(|_| !text.ends_with(['\n', '\r'])));
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .chain(Some(bytes.len()).filter(|_| !text.ends_with(['\n', '\r'])));
     ends.filter_map(move |end| {
         let line = &text[std::mem::replace(&mut start, end + 1)..end];
         let second_half = end > 0 && bytes.get(end - 1..=end) == Some(b"\r\n");
@@ -102,7 +117,11 @@ impl Batch {
             }
             let mut take = |tally: &mut Tally, written, name: &str| {
                 tally.names += 1;
-                found(Entry { place: (text_number, line), written, name });
+                found(Entry {
+                    place: (text_number, line),
+                    written,
+                    name,
+                });
             };
             let name = normalize(written);
             if let Ok(Cow::Borrowed(clean)) = name {
@@ -121,12 +140,22 @@ impl Batch {
                 }
                 (None, Err(_)) => typed_names(written),
             };
-            match pieces.into_iter().map(|piece| Ok((piece, normalize(piece)?))).collect::<Result<Vec<_>, NotAName>>() {
-                Ok(names) => names.iter().for_each(|(piece, name)| take(tally, piece, name)),
+            match pieces
+                .into_iter()
+                .map(|piece| Ok((piece, normalize(piece)?)))
+                .collect::<Result<Vec<_>, NotAName>>()
+            {
+                Ok(names) => names
+                    .iter()
+                    .for_each(|(piece, name)| take(tally, piece, name)),
                 Err(why) => tally.skip(
                     line,
                     written,
-                    if super::blocklist::rule(written).is_some() { why } else { name.err().unwrap_or(why) },
+                    if super::blocklist::rule(written).is_some() {
+                        why
+                    } else {
+                        name.err().unwrap_or(why)
+                    },
                 ),
             }
         }

@@ -20,27 +20,53 @@ pub type Rule<'a> = (Syntax, Result<Vec<&'a str>, &'static str>);
 
 /// `None` for a line in none of these forms.
 pub fn rule(line: &str) -> Option<Rule<'_>> {
-    hosts(line).or_else(|| dnsmasq(line)).or_else(|| adblock(line))
+    hosts(line)
+        .or_else(|| dnsmasq(line))
+        .or_else(|| adblock(line))
 }
 
 fn hosts(line: &str) -> Option<Rule<'_>> {
     let (address, rest) = line.split_once([' ', '\t'])?;
-    address.split('%').next()?.parse::<std::net::IpAddr>().ok()?;
+    address
+        .split('%')
+        .next()?
+        .parse::<std::net::IpAddr>()
+        .ok()?;
     // Every hosts file starts by naming the machine itself.
     let is_local = |name: &str| {
-        ["localhost", "localhost.localdomain", "local", "broadcasthost", "0.0.0.0"].contains(&name) || name.starts_with("ip6-")
+        [
+            "localhost",
+            "localhost.localdomain",
+            "local",
+            "broadcasthost",
+            "0.0.0.0",
+        ]
+        .contains(&name)
+            || name.starts_with("ip6-")
     };
-    Some((Syntax::Hosts, Ok(words(rest).filter(|name| !is_local(name)).collect())))
+    Some((
+        Syntax::Hosts,
+        Ok(words(rest).filter(|name| !is_local(name)).collect()),
+    ))
 }
 
 fn dnsmasq(line: &str) -> Option<Rule<'_>> {
-    let (option, rest) = line.split_once("=/").filter(|(option, _)| ["server", "address", "local"].contains(option))?;
+    let (option, rest) = line
+        .split_once("=/")
+        .filter(|(option, _)| ["server", "address", "local"].contains(option))?;
     let (names, target) = rest.split_whitespace().next()?.rsplit_once('/')?;
     // With a server after it, the name is sent there and not blocked.
     let blocks = option == "address" || ["", "0.0.0.0", "::"].contains(&target);
     Some((
         Syntax::Dnsmasq,
-        if blocks { Ok(names.split('/').map(|name| name.trim_start_matches('.')).collect()) } else { Err(EXCEPTION) },
+        if blocks {
+            Ok(names
+                .split('/')
+                .map(|name| name.trim_start_matches('.'))
+                .collect())
+        } else {
+            Err(EXCEPTION)
+        },
     ))
 }
 
@@ -48,12 +74,16 @@ fn adblock(line: &str) -> Option<Rule<'_>> {
     let hides_elements = || {
         line.find('#').is_some_and(|at| {
             !line[..at].contains([' ', '\t', '/'])
-                && ["##", "#@#", "#?#", "#$#", "#%#"].iter().any(|sign| line[at..].starts_with(sign))
+                && ["##", "#@#", "#?#", "#$#", "#%#"]
+                    .iter()
+                    .any(|sign| line[at..].starts_with(sign))
         })
     };
     let names = match line.strip_prefix("||") {
         Some(rule) => match rule.split_once('$').unwrap_or((rule, "")) {
-            (_, options) if options.split(',').any(|option| option == "badfilter") => Err(EXCEPTION),
+            (_, options) if options.split(',').any(|option| option == "badfilter") => {
+                Err(EXCEPTION)
+            }
             (pattern, _) => Some(pattern.trim_end_matches(['^', '|', '/']))
                 .filter(|name| !name.contains(['/', '?', '^']))
                 .map(|name| vec![name])

@@ -25,14 +25,21 @@ impl FontFile {
 }
 
 fn full_name(face: &fontdb::FaceInfo) -> String {
-    let family = face.families.first().map_or(&face.post_script_name, |(family, _)| family);
+    let family = face
+        .families
+        .first()
+        .map_or(&face.post_script_name, |(family, _)| family);
     let weight = match face.weight.0 {
         ..350 => " Light",
         350..450 => "",
         450..600 => " Medium",
         _ => " Bold",
     };
-    let slant = if face.style == fontdb::Style::Normal { "" } else { " Italic" };
+    let slant = if face.style == fontdb::Style::Normal {
+        ""
+    } else {
+        " Italic"
+    };
     inert(&format!("{family}{weight}{slant}")).into_owned()
 }
 
@@ -40,12 +47,22 @@ fn full_name(face: &fontdb::FaceInfo) -> String {
 pub fn read(path: &Path) -> Result<Vec<FontFile>> {
     let read = || -> Result<_> {
         let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(MAX_FONT_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_FONT_BYTES, "it is larger than {} MB", MAX_FONT_BYTES >> 20);
+        std::fs::File::open(path)?
+            .take(MAX_FONT_BYTES + 1)
+            .read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= MAX_FONT_BYTES,
+            "it is larger than {} MB",
+            MAX_FONT_BYTES >> 20
+        );
         let bytes: Arc<[u8]> = bytes.into();
         let mut database = fontdb::Database::new();
         database.load_font_source(fontdb::Source::Binary(Arc::new(bytes.clone())));
-        let faces = database.faces().map(|face| FontFile { name: full_name(face), bytes: bytes.clone(), index: face.index });
+        let faces = database.faces().map(|face| FontFile {
+            name: full_name(face),
+            bytes: bytes.clone(),
+            index: face.index,
+        });
         let usable = faces.filter(|file| file.open().is_ok()).collect_vec();
         ensure!(!usable.is_empty(), BadFont);
         Ok(usable)
@@ -60,7 +77,11 @@ static INSTALLED: LazyLock<fontdb::Database> = LazyLock::new(|| {
 });
 
 fn installed_file(face: &fontdb::FaceInfo) -> Option<FontFile> {
-    INSTALLED.with_face_data(face.id, |bytes, index| FontFile { name: full_name(face), bytes: bytes.into(), index })
+    INSTALLED.with_face_data(face.id, |bytes, index| FontFile {
+        name: full_name(face),
+        bytes: bytes.into(),
+        index,
+    })
 }
 
 pub fn installed_names() -> Vec<String> {
@@ -68,19 +89,31 @@ pub fn installed_names() -> Vec<String> {
 }
 
 pub fn installed(name: &str) -> Result<FontFile> {
-    let face =
-        INSTALLED.faces().filter(|face| full_name(face) == name).min_by_key(|face| face.stretch != fontdb::Stretch::Normal);
-    let file = face.and_then(installed_file).with_context(|| format!("No font named {name} is installed"))?;
-    file.open().with_context(|| format!("Cannot load the font {name}"))?;
+    let face = INSTALLED
+        .faces()
+        .filter(|face| full_name(face) == name)
+        .min_by_key(|face| face.stretch != fontdb::Stretch::Normal);
+    let file = face
+        .and_then(installed_file)
+        .with_context(|| format!("No font named {name} is installed"))?;
+    file.open()
+        .with_context(|| format!("Cannot load the font {name}"))?;
     Ok(file)
 }
 
 /// An installed font that has the character, plain if possible.
 pub fn installed_with(c: char) -> Option<Face> {
     use ab_glyph::Font;
-    let has =
-        |bytes: &[u8], index| ab_glyph::FontRef::try_from_slice_and_index(bytes, index).is_ok_and(|font| font.glyph_id(c).0 != 0);
-    let plain_first = INSTALLED.faces().sorted_by_key(|face| (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400)));
+    let has = |bytes: &[u8], index| {
+        ab_glyph::FontRef::try_from_slice_and_index(bytes, index)
+            .is_ok_and(|font| font.glyph_id(c).0 != 0)
+    };
+    let plain_first = INSTALLED.faces().sorted_by_key(|face| {
+        (
+            face.style != fontdb::Style::Normal,
+            face.weight.0.abs_diff(400),
+        )
+    });
     plain_first
         .filter(|face| INSTALLED.with_face_data(face.id, has) == Some(true))
         .find_map(|face| installed_file(face)?.open().ok())

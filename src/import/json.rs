@@ -8,7 +8,17 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 
 use super::column::is_plainly_a_name;
 
-const NAME_KEYS: [&str; 9] = ["domain", "domains", "domain-name", "domain_name", "name_value", "hostname", "host", "fqdn", "url"];
+const NAME_KEYS: [&str; 9] = [
+    "domain",
+    "domains",
+    "domain-name",
+    "domain_name",
+    "name_value",
+    "hostname",
+    "host",
+    "fqdn",
+    "url",
+];
 
 /// Is told of every value, with the name that it holds if any.
 pub type Found<'a> = dyn FnMut(Option<&str>) -> Result<()> + 'a;
@@ -23,7 +33,10 @@ struct Walk<'a, 'f> {
 }
 
 /// The items of the array in each of the source's texts.
-pub fn json_items(source: &super::Source, progress: &crate::progress::Progress) -> Result<Vec<serde_json::Value>> {
+pub fn json_items(
+    source: &super::Source,
+    progress: &crate::progress::Progress,
+) -> Result<Vec<serde_json::Value>> {
     let mut items = Vec::new();
     super::unpack::texts(source, false, &|_| true, progress, &mut |text| {
         items.append(&mut serde_json::from_reader(BufReader::new(text))?);
@@ -34,17 +47,35 @@ pub fn json_items(source: &super::Source, progress: &crate::progress::Progress) 
 
 /// Several documents may follow each other, as in JSON Lines.
 pub fn names(text: impl Read, wanted: Option<&str>, found: &mut Found) -> Result<()> {
-    let (mut documents, mut failure) = (serde_json::Deserializer::from_reader(BufReader::new(text)), None);
+    let (mut documents, mut failure) = (
+        serde_json::Deserializer::from_reader(BufReader::new(text)),
+        None,
+    );
     while documents.end().is_err() {
-        let walked = Walk { key: None, wanted, found, failure: &mut failure }.deserialize(&mut documents);
-        walked.map_err(|error| failure.take().unwrap_or_else(|| anyhow::Error::new(error).context("it is not valid JSON")))?;
+        let walked = Walk {
+            key: None,
+            wanted,
+            found,
+            failure: &mut failure,
+        }
+        .deserialize(&mut documents);
+        walked.map_err(|error| {
+            failure
+                .take()
+                .unwrap_or_else(|| anyhow::Error::new(error).context("it is not valid JSON"))
+        })?;
     }
     Ok(())
 }
 
 impl<'f> Walk<'_, 'f> {
     fn under<'b>(&'b mut self, key: Option<&'b str>) -> Walk<'b, 'f> {
-        Walk { key, wanted: self.wanted, found: self.found, failure: self.failure }
+        Walk {
+            key,
+            wanted: self.wanted,
+            found: self.found,
+            failure: self.failure,
+        }
     }
 
     fn tell<E: Error>(&mut self, name: Option<&str>) -> Result<(), E> {
@@ -70,13 +101,26 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
 
     fn visit_str<E: Error>(mut self, text: &str) -> Result<(), E> {
         let names = match (self.wanted, self.key) {
-            (Some(wanted), key) => key.filter(|key| key.eq_ignore_ascii_case(wanted)).map(|_| text),
-            (_, Some("pattern")) => text.strip_prefix("[domain-name:value = '").and_then(|rest| rest.strip_suffix("']")),
+            (Some(wanted), key) => key
+                .filter(|key| key.eq_ignore_ascii_case(wanted))
+                .map(|_| text),
+            (_, Some("pattern")) => text
+                .strip_prefix("[domain-name:value = '")
+                .and_then(|rest| rest.strip_suffix("']")),
             // A certificate's common name may be a company's.
             (_, Some("common_name")) => Some(text).filter(|text| is_plainly_a_name(text)),
-            (_, key) => key.is_none_or(|key| NAME_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key))).then_some(text),
+            (_, key) => key
+                .is_none_or(|key| {
+                    NAME_KEYS
+                        .iter()
+                        .any(|known| known.eq_ignore_ascii_case(key))
+                })
+                .then_some(text),
         };
-        names.into_iter().flat_map(str::lines).try_for_each(|name| self.tell(Some(name)))
+        names
+            .into_iter()
+            .flat_map(str::lines)
+            .try_for_each(|name| self.tell(Some(name)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {

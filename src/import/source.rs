@@ -23,19 +23,31 @@ pub struct Input {
 
 impl From<Source> for Input {
     fn from(source: Source) -> Self {
-        Self { source, column: None }
+        Self {
+            source,
+            column: None,
+        }
     }
 }
 
 impl Source {
     pub fn text(title: &str, text: &str) -> Self {
-        Self::Text { title: title.to_owned(), text: text.as_bytes().into() }
+        Self::Text {
+            title: title.to_owned(),
+            text: text.as_bytes().into(),
+        }
     }
 
     /// The file's name without its folder, safe to show.
     pub fn title(&self) -> String {
         match self {
-            Self::File(path) => inert(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).into_owned(),
+            Self::File(path) => inert(
+                &path
+                    .file_name()
+                    .unwrap_or(path.as_os_str())
+                    .to_string_lossy(),
+            )
+            .into_owned(),
             Self::StandardInput => "standard input".to_owned(),
             Self::Text { title, .. } => title.clone(),
         }
@@ -56,7 +68,10 @@ impl Source {
         match self {
             Self::Text { .. } => Ok(self.clone()),
             Self::File(path) if path.is_file() || !path.exists() => Ok(self.clone()),
-            _ => self.open()?.read_to_end(&mut text).map(|_| Self::Text { title: self.title(), text: text.into() }),
+            _ => self.open()?.read_to_end(&mut text).map(|_| Self::Text {
+                title: self.title(),
+                text: text.into(),
+            }),
         }
     }
 

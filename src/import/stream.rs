@@ -60,39 +60,84 @@ pub fn fold_names<T: Default + Send>(
     let (read, folded) = std::thread::scope(|scope| {
         let reader = scope.spawn(move || -> Result<_> {
             let (mut formats, mut sent, wanted) = (Vec::new(), 0, input.column.as_deref());
-            let outcome =
-                unpack::texts(&input.source, pass == Pass::Hashed, &|head| is_the_list(head, wanted), progress, &mut |text| {
+            let outcome = unpack::texts(
+                &input.source,
+                pass == Pass::Hashed,
+                &|head| is_the_list(head, wanted),
+                progress,
+                &mut |text| {
                     let head = cut::head(text)?;
-                    let (format, text_number) = (Format::of(&String::from_utf8_lossy(&head), wanted)?, formats.len() as u32);
+                    let (format, text_number) = (
+                        Format::of(&String::from_utf8_lossy(&head), wanted)?,
+                        formats.len() as u32,
+                    );
                     formats.push((!head.is_empty()).then(|| format.to_string()));
                     cut::cut(head, text, &format, wanted, &mut |batch| {
                         sent += 1;
                         ensure!(pass != Pass::Preview || sent <= PREVIEW_BATCHES, SeenEnough);
                         Ok(sender.send((text_number, batch))?)
                     })
-                });
-            let is_partial = outcome.as_ref().is_err_and(|error| error.is::<SeenEnough>());
+                },
+            );
+            let is_partial = outcome
+                .as_ref()
+                .is_err_and(|error| error.is::<SeenEnough>());
             Ok((
                 formats.into_iter().flatten().unique().join("; "),
-                if is_partial { Unpacked::default() } else { outcome? },
+                if is_partial {
+                    Unpacked::default()
+                } else {
+                    outcome?
+                },
                 is_partial,
             ))
         });
-        let fold_batch = |(mut tally, mut state): (Tally, T), (text_number, batch): (u32, Batch)| {
+        let fold_batch = |(mut tally, mut state): (Tally, T),
+                          (text_number, batch): (u32, Batch)| {
             batch.read(text_number, &mut tally, |entry| fold(&mut state, entry));
             (tally, state)
         };
-        let folded: Vec<_> = batches.into_iter().par_bridge().fold(Default::default, fold_batch).collect();
-        (reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), folded)
+        let folded: Vec<_> = batches
+            .into_iter()
+            .par_bridge()
+            .fold(Default::default, fold_batch)
+            .collect();
+        (
+            reader
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            folded,
+        )
     });
     progress.advance(0)?;
-    let (format, Unpacked { hash, other_sheets }, is_partial) = read.with_context(|| format!("Cannot read {title}"))?;
+    let (format, Unpacked { hash, other_sheets }, is_partial) =
+        read.with_context(|| format!("Cannot read {title}"))?;
     let (tallies, states): (Vec<_>, _) = folded.into_iter().unzip();
     let mut tally = tallies.into_iter().fold(Tally::default(), Tally::merge);
-    other_sheets.iter().for_each(|sheet| tally.skip(1, sheet, "this whole sheet is about something else, by its titles"));
+    other_sheets.iter().for_each(|sheet| {
+        tally.skip(
+            1,
+            sheet,
+            "this whole sheet is about something else, by its titles",
+        )
+    });
     match tally.first_skipped.first() {
-        _ if tally.names > 0 => Ok((Reading { title, format, hash, tally, is_partial }, states)),
-        Some(first) => bail!("There is no domain name in {title}. Line {} is “{}”: {}", first.line, first.text, first.reason),
+        _ if tally.names > 0 => Ok((
+            Reading {
+                title,
+                format,
+                hash,
+                tally,
+                is_partial,
+            },
+            states,
+        )),
+        Some(first) => bail!(
+            "There is no domain name in {title}. Line {} is “{}”: {}",
+            first.line,
+            first.text,
+            first.reason
+        ),
         None => bail!("There is no domain name in {title}: it is empty, or has no entries"),
     }
 }

@@ -59,12 +59,25 @@ pub struct Unpacked {
     pub other_sheets: Vec<String>,
 }
 
-pub fn texts(source: &Source, hashed: bool, is_wanted: &IsWanted, progress: &Progress, each: &mut EachText) -> Result<Unpacked> {
-    let unpacker =
-        Unpacker { packed: Cell::new(0), unpacked: Cell::new(0), is_wanted, other_sheets: RefCell::default(), progress };
+pub fn texts(
+    source: &Source,
+    hashed: bool,
+    is_wanted: &IsWanted,
+    progress: &Progress,
+    each: &mut EachText,
+) -> Result<Unpacked> {
+    let unpacker = Unpacker {
+        packed: Cell::new(0),
+        unpacked: Cell::new(0),
+        is_wanted,
+        other_sheets: RefCell::default(),
+        progress,
+    };
     let count = |bytes: &[u8]| {
         unpacker.packed.update(|packed| packed + bytes.len() as u64);
-        progress.advance(bytes.len() as u64).map_err(io::Error::other)
+        progress
+            .advance(bytes.len() as u64)
+            .map_err(io::Error::other)
     };
     let mut hash = hashed.then(Sha256::new);
     let mut bytes = Watched(source.open()?, |bytes: &[u8]| {
@@ -82,8 +95,15 @@ pub fn texts(source: &Source, hashed: bool, is_wanted: &IsWanted, progress: &Pro
     if hashed {
         io::copy(&mut bytes, &mut io::sink())?;
     }
-    let hash = hash.into_iter().flat_map(Sha256::finalize).map(|byte| format!("{byte:02x}")).collect();
-    Ok(Unpacked { hash, other_sheets: unpacker.other_sheets.take() })
+    let hash = hash
+        .into_iter()
+        .flat_map(Sha256::finalize)
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    Ok(Unpacked {
+        hash,
+        other_sheets: unpacker.other_sheets.take(),
+    })
 }
 
 fn peek(bytes: &mut dyn Read) -> io::Result<Vec<u8>> {
@@ -93,16 +113,26 @@ fn peek(bytes: &mut dyn Read) -> io::Result<Vec<u8>> {
 
 impl Unpacker<'_> {
     fn allow(&self, more: u64) -> io::Result<()> {
-        self.unpacked.update(|unpacked| unpacked.saturating_add(more));
+        self.unpacked
+            .update(|unpacked| unpacked.saturating_add(more));
         if self.unpacked.get() > ALWAYS_UNPACKED.max(MAX_RATIO * self.packed.get()) {
-            return Err(io::Error::other(format!("it unpacks to more than {MAX_RATIO} times its size, which no real list does")));
+            return Err(io::Error::other(format!(
+                "it unpacks to more than {MAX_RATIO} times its size, which no real list does"
+            )));
         }
         self.progress.advance(0).map_err(io::Error::other)
     }
 
     fn inner(&self, bytes: impl Read, depth: usize, each: &mut EachText) -> Result<()> {
-        ensure!(depth <= MAX_NESTING, "it has archives inside archives more than {MAX_NESTING} deep");
-        self.any(&mut Watched(bytes, |bytes: &[u8]| self.allow(bytes.len() as u64)), depth, each)
+        ensure!(
+            depth <= MAX_NESTING,
+            "it has archives inside archives more than {MAX_NESTING} deep"
+        );
+        self.any(
+            &mut Watched(bytes, |bytes: &[u8]| self.allow(bytes.len() as u64)),
+            depth,
+            each,
+        )
     }
 
     fn any(&self, bytes: &mut dyn Read, depth: usize, each: &mut EachText) -> Result<()> {
@@ -115,7 +145,12 @@ impl Unpacker<'_> {
             io::copy(&mut bytes, &mut copy)?;
             self.zip(copy, depth + 1, each)
         } else {
-            each(&mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+            each(
+                &mut DecodeReaderBytesBuilder::new()
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(bytes),
+            )
         }
     }
 
@@ -123,26 +158,48 @@ impl Unpacker<'_> {
         let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
         let is_workbook = archive.index_for_name("xl/workbook.xml").is_some();
         for index in 0..archive.len() {
-            let (name, member) =
-                (archive.name_for_index(index).transpose()?.unwrap_or_default().into_owned(), archive.by_index(index)?);
+            let (name, member) = (
+                archive
+                    .name_for_index(index)
+                    .transpose()?
+                    .unwrap_or_default()
+                    .into_owned(),
+                archive.by_index(index)?,
+            );
             // What macOS adds to an archive is not the user's.
             let is_litter = name.starts_with("__MACOSX/") || name.ends_with(".DS_Store");
             if is_workbook {
                 // The workbook's reader holds whole parts in memory, so their true sizes are checked first.
-                io::copy(&mut Watched(member, |bytes: &[u8]| self.allow(bytes.len() as u64)), &mut io::sink())?;
-                ensure!(self.unpacked.get() <= MAX_WORKBOOK, "it is a workbook of more than 2 GB. Save it as CSV");
+                io::copy(
+                    &mut Watched(member, |bytes: &[u8]| self.allow(bytes.len() as u64)),
+                    &mut io::sink(),
+                )?;
+                ensure!(
+                    self.unpacked.get() <= MAX_WORKBOOK,
+                    "it is a workbook of more than 2 GB. Save it as CSV"
+                );
             } else if !member.is_dir() && !is_litter {
-                self.inner(member, depth, each).with_context(|| format!("in {name}"))?;
+                self.inner(member, depth, each)
+                    .with_context(|| format!("in {name}"))?;
             }
         }
-        if is_workbook { self.workbook(archive.into_inner(), each) } else { Ok(()) }
+        if is_workbook {
+            self.workbook(archive.into_inner(), each)
+        } else {
+            Ok(())
+        }
     }
 
     fn workbook(&self, file: impl Read + Seek, each: &mut EachText) -> Result<()> {
         let mut workbook = calamine::Xlsx::new(file)?;
-        let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+        let sheets = workbook
+            .sheets_metadata()
+            .iter()
+            .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
         let (mut others, mut any_wanted) = (Vec::new(), false);
-        let mut read = |name: &str, mut text: File| each(&mut text).with_context(|| format!("in the sheet {name}"));
+        let mut read = |name: &str, mut text: File| {
+            each(&mut text).with_context(|| format!("in the sheet {name}"))
+        };
         for name in sheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
             let mut text = as_csv(&mut workbook, &name)?;
             let head = super::cut::head(&mut text)?;
@@ -158,21 +215,41 @@ impl Unpacker<'_> {
             self.other_sheets.borrow_mut().extend(others);
             return Ok(());
         }
-        others.iter().try_for_each(|name| read(name, as_csv(&mut workbook, name)?))
+        others
+            .iter()
+            .try_for_each(|name| read(name, as_csv(&mut workbook, name)?))
     }
 }
 
 /// Each row is on the line of its own number.
 fn as_csv(workbook: &mut calamine::Xlsx<impl Read + Seek>, sheet: &str) -> Result<File> {
-    let (mut cells, mut text) = (workbook.worksheet_cells_reader(sheet)?, io::BufWriter::new(tempfile::tempfile()?));
+    let (mut cells, mut text) = (
+        workbook.worksheet_cells_reader(sheet)?,
+        io::BufWriter::new(tempfile::tempfile()?),
+    );
     let (mut row, mut column) = (0, 0);
     while let Some(cell) = cells.next_cell()? {
-        let (at, value) = (cell.get_position(), calamine::Data::from(cell.get_value().clone()).to_string());
-        ensure!((at.1 as usize) < MAX_COLUMNS && at.0 < 1 << 20 && at >= (row, column), "the sheet {sheet} is damaged");
+        let (at, value) = (
+            cell.get_position(),
+            calamine::Data::from(cell.get_value().clone()).to_string(),
+        );
+        ensure!(
+            (at.1 as usize) < MAX_COLUMNS && at.0 < 1 << 20 && at >= (row, column),
+            "the sheet {sheet} is damaged"
+        );
         if !value.is_empty() {
-            let (breaks, commas) = if at.0 > row { (at.0 - row, at.1) } else { (0, at.1 - column) };
+            let (breaks, commas) = if at.0 > row {
+                (at.0 - row, at.1)
+            } else {
+                (0, at.1 - column)
+            };
             let value = value.replace('"', "\"\"").replace(['\n', '\r'], " ");
-            write!(text, "{}{}\"{value}\"", "\n".repeat(breaks as usize), ",".repeat(commas as usize))?;
+            write!(
+                text,
+                "{}{}\"{value}\"",
+                "\n".repeat(breaks as usize),
+                ",".repeat(commas as usize)
+            )?;
             (row, column) = at;
         }
     }

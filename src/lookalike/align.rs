@@ -50,11 +50,25 @@ const REPLACED_BITS: f32 = 10.0;
 const SWAPPED_BITS: f32 = 6.5;
 
 /// Digits that are read as letters, whatever their shape.
-pub const LEET: [(char, char); 9] =
-    [('o', '0'), ('l', '1'), ('i', '1'), ('e', '3'), ('a', '4'), ('s', '5'), ('t', '7'), ('b', '8'), ('g', '9')];
+pub const LEET: [(char, char); 9] = [
+    ('o', '0'),
+    ('l', '1'),
+    ('i', '1'),
+    ('e', '3'),
+    ('a', '4'),
+    ('s', '5'),
+    ('t', '7'),
+    ('b', '8'),
+    ('g', '9'),
+];
 
 pub fn looks_alike(was: char, is: char, likeness: f32) -> bool {
-    likeness >= if was.is_ascii() && is.is_ascii() { ASCII_LOOKS_ALIKE } else { LOOKS_ALIKE }
+    likeness
+        >= if was.is_ascii() && is.is_ascii() {
+            ASCII_LOOKS_ALIKE
+        } else {
+            LOOKS_ALIKE
+        }
 }
 
 pub fn is_vowel(c: char) -> bool {
@@ -81,7 +95,10 @@ const START: u8 = STEPS.len() as u8;
 /// The letter that the two characters before `end` run together into, and the cost of that.
 fn run_together(text: &[char], end: usize) -> Option<(char, f32)> {
     let pair = text[..end].last_chunk::<2>()?;
-    SEQUENCES.iter().find(|(two, _, _)| two == pair).map(|&(_, letter, looks)| (letter, 3.0 + 10.0 * (1.0 - looks)))
+    SEQUENCES
+        .iter()
+        .find(|(two, _, _)| two == pair)
+        .map(|&(_, letter, looks)| (letter, 3.0 + 10.0 * (1.0 - looks)))
 }
 
 impl Aligner {
@@ -95,9 +112,15 @@ impl Aligner {
             for is in letters() {
                 let looks = likeness.of(was, is);
                 ascii[was as usize][is as usize] = match () {
-                    _ if looks >= ASCII_LOOKS_ALIKE => (4.0 + 10.0 * (1.0 - looks), Change::Lookalike),
-                    _ if LEET.contains(&(was, is)) || LEET.contains(&(is, was)) => (6.5, Change::Lookalike),
-                    _ if looks >= LOOKS_ALIKE || (is_vowel(was) && is_vowel(is)) => (7.5, Change::Replaced),
+                    _ if looks >= ASCII_LOOKS_ALIKE => {
+                        (4.0 + 10.0 * (1.0 - looks), Change::Lookalike)
+                    }
+                    _ if LEET.contains(&(was, is)) || LEET.contains(&(is, was)) => {
+                        (6.5, Change::Lookalike)
+                    }
+                    _ if looks >= LOOKS_ALIKE || (is_vowel(was) && is_vowel(is)) => {
+                        (7.5, Change::Replaced)
+                    }
                     _ if near.contains(&is) => (8.5, Change::Replaced),
                     _ => (REPLACED_BITS, Change::Replaced),
                 };
@@ -106,7 +129,11 @@ impl Aligner {
         for (was, is) in itertools::iproduct!(".-_".bytes(), ".-_".bytes()) {
             ascii[usize::from(was)][usize::from(is)].0 = 2.0;
         }
-        Self { likeness, ascii, near_keys }
+        Self {
+            likeness,
+            ascii,
+            near_keys,
+        }
     }
 
     pub fn likeness(&self) -> &Likeness {
@@ -128,10 +155,17 @@ impl Aligner {
     fn inserting(&self, text: &[char], at: usize) -> f32 {
         let (c, before) = (text[at], at.checked_sub(1).map(|before| text[before]));
         let slip = |beside: Option<char>| {
-            beside.is_some_and(|key| key.is_ascii() && c.is_ascii() && self.near_keys[key as usize] >> c as u32 & 1 == 1)
+            beside.is_some_and(|key| {
+                key.is_ascii() && c.is_ascii() && self.near_keys[key as usize] >> c as u32 & 1 == 1
+            })
         };
         match () {
-            _ if !c.is_ascii() && (crate::name::is_invisible(c) || unicode_normalization::char::is_combining_mark(c)) => 0.5,
+            _ if !c.is_ascii()
+                && (crate::name::is_invisible(c)
+                    || unicode_normalization::char::is_combining_mark(c)) =>
+            {
+                0.5
+            }
             _ if is_separator(c) => 4.5,
             _ if before == Some(c) => 6.0,
             _ if slip(before) || slip(text.get(at + 1).copied()) => 8.5,
@@ -150,29 +184,69 @@ impl Aligner {
 
     pub fn align(&self, term: &[char], text: &[char], reach: Reach) -> Alignment {
         let width = text.len() + 1;
-        let (gain, open) = if reach == Reach::Within { (ORDINARY_BITS, EDGE_BITS) } else { (0.0, f32::INFINITY) };
-        let edge =
-            |beside: Option<&char>| if beside.is_none_or(|&c| reach == Reach::Within && is_separator(c)) { 0.0 } else { open };
-        let columns: Vec<_> =
-            (1..width).map(|j| (text[j - 1], self.inserting(text, j - 1) - gain, run_together(text, j))).collect();
+        let (gain, open) = if reach == Reach::Within {
+            (ORDINARY_BITS, EDGE_BITS)
+        } else {
+            (0.0, f32::INFINITY)
+        };
+        let edge = |beside: Option<&char>| {
+            if beside.is_none_or(|&c| reach == Reach::Within && is_separator(c)) {
+                0.0
+            } else {
+                open
+            }
+        };
+        let columns: Vec<_> = (1..width)
+            .map(|j| {
+                (
+                    text[j - 1],
+                    self.inserting(text, j - 1) - gain,
+                    run_together(text, j),
+                )
+            })
+            .collect();
         let mut bits = vec![0.0; (term.len() + 1) * width];
         let mut steps = vec![START; bits.len()];
         for j in 1..width {
             let inserted = bits[j - 1] + columns[j - 1].1;
-            (bits[j], steps[j]) = if inserted < edge(text.get(j - 1)) { (inserted, 2) } else { (edge(text.get(j - 1)), START) };
+            (bits[j], steps[j]) = if inserted < edge(text.get(j - 1)) {
+                (inserted, 2)
+            } else {
+                (edge(text.get(j - 1)), START)
+            };
         }
         for i in 1..=term.len() {
-            let (was, omitting, term_pair) = (term[i - 1], Self::omitting(term, i - 1), run_together(term, i));
+            let (was, omitting, term_pair) = (
+                term[i - 1],
+                Self::omitting(term, i - 1),
+                run_together(term, i),
+            );
             let (above, row) = bits.split_at_mut(i * width);
-            let (previous, steps) = (&above[(i - 1) * width..], &mut steps[i * width..(i + 1) * width]);
+            let (previous, steps) = (
+                &above[(i - 1) * width..],
+                &mut steps[i * width..(i + 1) * width],
+            );
             let mut left = previous[0] + omitting;
             (row[0], steps[0]) = (left, 1);
             for (j, &(is, inserting, text_pair)) in (1..width).zip(&columns) {
-                let mut best = (previous[j - 1] - gain + if was == is { 0.0 } else { self.replacing(was, is).0 }, 0);
-                let mut consider = |bits: f32, step| best = std::hint::select_unpredictable(bits < best.0, (bits, step), best);
+                let mut best = (
+                    previous[j - 1] - gain
+                        + if was == is {
+                            0.0
+                        } else {
+                            self.replacing(was, is).0
+                        },
+                    0,
+                );
+                let mut consider = |bits: f32, step| {
+                    best = std::hint::select_unpredictable(bits < best.0, (bits, step), best)
+                };
                 consider(previous[j] + omitting, 1);
                 if i > 1 && j > 1 && (was == text[j - 2]) & (is == term[i - 2]) {
-                    consider(above[(i - 2) * width + j - 2] + SWAPPED_BITS - 2.0 * gain, 3);
+                    consider(
+                        above[(i - 2) * width + j - 2] + SWAPPED_BITS - 2.0 * gain,
+                        3,
+                    );
                 }
                 if let Some((_, cost)) = text_pair.filter(|&(letter, _)| letter == was) {
                     consider(previous[j - 2] + cost - 2.0 * gain, 4);
@@ -197,10 +271,18 @@ impl Aligner {
                 if change == Change::Replaced {
                     change = self.replacing(term[i], text[j]).1;
                 }
-                edits.push(Edit { change, term: was, text: is });
+                edits.push(Edit {
+                    change,
+                    term: was,
+                    text: is,
+                });
             }
         }
         edits.reverse();
-        Alignment { stretch: j..end, edits, bits: last[end] - bits[j] + gain * (end - j) as f32 }
+        Alignment {
+            stretch: j..end,
+            edits,
+            bits: last[end] - bits[j] + gain * (end - j) as f32,
+        }
     }
 }

@@ -40,7 +40,11 @@ impl Brand {
     pub fn new(written: &str, name: &Name) -> Self {
         let parts = name.parts();
         // `www.gov.uk` is registrable by the suffix list, but the brand is `gov.uk`.
-        let domain = if parts.label == "www" && parts.suffix.contains('.') { parts.suffix } else { parts.domain };
+        let domain = if parts.label == "www" && parts.suffix.contains('.') {
+            parts.suffix
+        } else {
+            parts.domain
+        };
         Self {
             written: written.trim().to_owned(),
             domain: domain.parse().unwrap_or_else(|_| name.clone()),
@@ -58,20 +62,32 @@ impl Brand {
         let label = self.label();
         let text: Vec<char> = label.chars().collect();
         let ordinary = Ordinary::shipped();
-        let is_common = |word: &[char]| ordinary.is_word(word) && ordinary.bits(word) < COMMON_WORD_BITS;
+        let is_common =
+            |word: &[char]| ordinary.is_word(word) && ordinary.bits(word) < COMMON_WORD_BITS;
         let is_generic = |ending: &[char]| {
-            ending[0] == '-' || (ending.len() >= 4 && is_common(ending)) || SHORT_ENDINGS.contains(&&*String::from_iter(ending))
+            ending[0] == '-'
+                || (ending.len() >= 4 && is_common(ending))
+                || SHORT_ENDINGS.contains(&&*String::from_iter(ending))
         };
         // Imitators often drop a generic ending: `acme` for `acmebank`.
         let core = (3..text.len())
             .find(|&at| is_generic(&text[at..]))
             .map(|at| &text[..at])
             .filter(|core| !is_common(core) && !core.contains(&'-') && !ordinary.is_word(&text));
-        let core = core.map(|core| Term { text: core.to_vec(), role: Role::Core });
-        std::iter::once(Term { text, role: Role::Label })
-            .chain(core)
-            .chain(self.keywords.iter().map(|word| Term { text: word.chars().collect(), role: Role::Label }))
-            .collect()
+        let core = core.map(|core| Term {
+            text: core.to_vec(),
+            role: Role::Core,
+        });
+        std::iter::once(Term {
+            text,
+            role: Role::Label,
+        })
+        .chain(core)
+        .chain(self.keywords.iter().map(|word| Term {
+            text: word.chars().collect(),
+            role: Role::Label,
+        }))
+        .collect()
     }
 }
 

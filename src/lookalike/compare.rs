@@ -9,7 +9,14 @@ pub const MAX_COMPARED: usize = 1000;
 /// The bits in favour of "`b` is `a` in disguise" over "`b` is some other name", by the same reasoning as a scan's score.
 pub fn disguise_bits(aligner: &Aligner, a: &str, b: &str) -> f32 {
     let [a, b] = [a, b].map(|text| text.to_lowercase().chars().collect::<Vec<_>>());
-    let as_read = |text: &[char]| Ordinary::shipped().bits(&text.iter().map(|&c| aligner.likeness().fold(c)).collect::<Vec<_>>());
+    let as_read = |text: &[char]| {
+        Ordinary::shipped().bits(
+            &text
+                .iter()
+                .map(|&c| aligner.likeness().fold(c))
+                .collect::<Vec<_>>(),
+        )
+    };
     // No disguise is better evidence than the name itself.
     (as_read(&b) - aligner.align(&a, &b, Reach::Whole).bits).min(as_read(&a))
 }

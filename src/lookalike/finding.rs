@@ -42,7 +42,9 @@ impl Score {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumIter, IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumIter, IntoStaticStr,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Level {
     High,
@@ -50,7 +52,9 @@ pub enum Level {
     Low,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumIter, EnumString, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumIter, EnumString, clap::ValueEnum,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Sensitivity {
     /// Only the high findings
@@ -81,7 +85,20 @@ impl Sensitivity {
 }
 
 /// A way of imitating, the most telling first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumIter, EnumString, IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     Homoglyph,
@@ -134,7 +151,9 @@ impl Kinds {
     /// Reads what `Display` writes, passing over kinds that it does not know.
     pub fn read(text: &str) -> Self {
         let mut kinds = Self::default();
-        text.split(' ').filter_map(|kind| kind.parse().ok()).for_each(|kind| kinds.add(kind));
+        text.split(' ')
+            .filter_map(|kind| kind.parse().ok())
+            .for_each(|kind| kinds.add(kind));
         kinds
     }
 }

@@ -48,9 +48,13 @@ fn classify(text: &str, likeness: &Likeness, classes: &mut Vec<u8>) {
     if text.is_ascii() {
         classes.extend(text.bytes().map(|byte| ASCII_CLASS[usize::from(byte)]));
     } else {
-        let drawn = |&c: &char| !crate::name::is_invisible(c) && !unicode_normalization::char::is_combining_mark(c);
+        let drawn = |&c: &char| {
+            !crate::name::is_invisible(c) && !unicode_normalization::char::is_combining_mark(c)
+        };
         classes.extend(text.chars().filter(drawn).map(|c| match likeness.fold(c) {
-            folded if folded.is_ascii_alphanumeric() || is_separator(folded) => ASCII_CLASS[folded as usize],
+            folded if folded.is_ascii_alphanumeric() || is_separator(folded) => {
+                ASCII_CLASS[folded as usize]
+            }
             folded => (u32::from(folded) % 31) as u8 + 1,
         }));
     }
@@ -58,7 +62,10 @@ fn classify(text: &str, likeness: &Likeness, classes: &mut Vec<u8>) {
 }
 
 fn trigram(classes: &[u8]) -> usize {
-    classes.iter().fold(0, |gram, &class| gram * CLASSES + usize::from(class)) % TRIGRAMS
+    classes
+        .iter()
+        .fold(0, |gram, &class| gram * CLASSES + usize::from(class))
+        % TRIGRAMS
 }
 
 /// A term between two boundaries.
@@ -83,14 +90,19 @@ impl Pattern {
             (_, letters @ 6..=10) => letters as u32 - 2,
             (_, letters) => 2 * (letters as u32 / 3) + 3,
         };
-        Self { positions, length: classes.len() as u32, allowance }
+        Self {
+            positions,
+            length: classes.len() as u32,
+            allowance,
+        }
     }
 
     fn is_near(&self, text: &[u8]) -> bool {
         let bounded = self.distance::<0>(text);
         // The typos are at least two fewer than the edits with boundaries, and at most as many.
         2 * bounded <= self.allowance
-            || (2 * bounded <= self.allowance + 2 && bounded + self.distance::<1>(text) <= self.allowance)
+            || (2 * bounded <= self.allowance + 2
+                && bounded + self.distance::<1>(text) <= self.allowance)
     }
 
     /// The least edit distance to any stretch of the text: Myers's algorithm with Hyyrö's step for swaps.
@@ -146,7 +158,11 @@ impl Index {
         };
         let (mut classes, mut rows) = (Vec::new(), 1);
         for (term, Term { text, role }) in terms.iter().enumerate() {
-            let (block, word, bit) = (term / TERMS_A_BLOCK, term % TERMS_A_BLOCK / 64, 1 << (term % 64));
+            let (block, word, bit) = (
+                term / TERMS_A_BLOCK,
+                term % TERMS_A_BLOCK / 64,
+                1 << (term % 64),
+            );
             classify(&String::from_iter(text), likeness, &mut classes);
             index.patterns.push(Pattern::new(&classes, *role));
             match (role, classes.len() - 2) {
@@ -157,7 +173,10 @@ impl Index {
             let mut grams: Vec<usize> = classes.windows(3).map(trigram).collect();
             // A swap spoils four trigrams, which a short term cannot spare, so one of the new ones counts too.
             grams.extend(
-                classes.windows(4).filter(|_| classes.len() < 8 && *role == Role::Label).map(|w| trigram(&[w[0], w[2], w[1]])),
+                classes
+                    .windows(4)
+                    .filter(|_| classes.len() < 8 && *role == Role::Label)
+                    .map(|w| trigram(&[w[0], w[2], w[1]])),
             );
             for gram in grams {
                 if index.rows[gram] == 0 {
@@ -169,17 +188,32 @@ impl Index {
                 holders[row][word] |= bit;
             }
         }
-        index.holders.iter_mut().for_each(|holders| holders.resize(rows.into(), Block::default()));
+        index
+            .holders
+            .iter_mut()
+            .for_each(|holders| holders.resize(rows.into(), Block::default()));
         index
     }
 
     /// Calls `found`, in order, with each term that `host` comes close to.
-    pub fn near(&self, host: &str, likeness: &Likeness, scratch: &mut Scratch, mut found: impl FnMut(usize)) {
+    pub fn near(
+        &self,
+        host: &str,
+        likeness: &Likeness,
+        scratch: &mut Scratch,
+        mut found: impl FnMut(usize),
+    ) {
         let Scratch { classes, rows } = scratch;
         classify(host, likeness, classes);
         // The last label is nobody's choice, unless it finishes the brand as in `acme.bank`.
-        let body = &classes[..classes[..classes.len() - 1].iter().rposition(|&class| class == BOUNDARY).unwrap_or(0) + 1];
-        let spills = |pattern: &Pattern| classes.len() == pattern.length as usize + 1 && pattern.distance::<0>(classes) <= 1;
+        let body = &classes[..classes[..classes.len() - 1]
+            .iter()
+            .rposition(|&class| class == BOUNDARY)
+            .unwrap_or(0)
+            + 1];
+        let spills = |pattern: &Pattern| {
+            classes.len() == pattern.length as usize + 1 && pattern.distance::<0>(classes) <= 1
+        };
         rows.clear();
         rows.extend(body.windows(3).map(|gram| self.rows[trigram(gram)]));
         // A foreign letter may resemble two, and was folded to only one of them.
@@ -195,7 +229,9 @@ impl Index {
                 }
             }
             for word in 0..once.len() {
-                let enough = thrice[word] | (twice[word] & !self.long[block][word]) | (once[word] & self.short[block][word]);
+                let enough = thrice[word]
+                    | (twice[word] & !self.long[block][word])
+                    | (once[word] & self.short[block][word]);
                 let mut terms = if foreign { once[word] } else { enough };
                 while terms != 0 {
                     let term = block * TERMS_A_BLOCK + word * 64 + terms.trailing_zeros() as usize;

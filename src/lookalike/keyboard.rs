@@ -10,10 +10,20 @@ const LAYOUTS: [[&str; 4]; 3] = [
 pub fn neighbours(key: char) -> Vec<char> {
     let mut found = Vec::new();
     for rows in LAYOUTS {
-        let Some((row, column)) = rows.iter().enumerate().find_map(|(row, keys)| Some((row, keys.find(key)?))) else { continue };
+        let Some((row, column)) = rows
+            .iter()
+            .enumerate()
+            .find_map(|(row, keys)| Some((row, keys.find(key)?)))
+        else {
+            continue;
+        };
         // Each row starts a little to the right of the one above.
         for (down, right) in [(0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0)] {
-            let near = || rows.get(row.checked_add_signed(down)?)?.chars().nth(column.checked_add_signed(right)?);
+            let near = || {
+                rows.get(row.checked_add_signed(down)?)?
+                    .chars()
+                    .nth(column.checked_add_signed(right)?)
+            };
             found.extend(near().filter(|near| !found.contains(near)));
         }
     }

@@ -70,36 +70,56 @@ impl<'a> Ordinary<'a> {
     fn read(bytes: &'a [u8]) -> Self {
         let (grams, rest) = bytes.split_at(CONTEXTS * SYMBOLS);
         let (words, well_known) = rest.as_chunks().0.split_at(WORD_SLOTS);
-        Self { grams, words, well_known }
+        Self {
+            grams,
+            words,
+            well_known,
+        }
     }
 
     pub fn is_well_known(&self, domain: &str) -> bool {
-        self.well_known.binary_search(&Hash::of(domain).print()).is_ok()
+        self.well_known
+            .binary_search(&Hash::of(domain).print())
+            .is_ok()
     }
 
     pub fn is_word(&self, text: &[char]) -> bool {
-        self.word_bits(text.iter().fold(Hash::EMPTY, |hash, &c| hash.and(c))).is_some()
+        self.word_bits(text.iter().fold(Hash::EMPTY, |hash, &c| hash.and(c)))
+            .is_some()
     }
 
     fn word_bits(&self, hash: Hash) -> Option<f32> {
-        let mut filled = hash.slots().map(|slot| self.words[slot]).take_while(|entry| entry[0] != 0);
-        filled.find(|entry| entry[1..] == hash.print()[1..]).map(|entry| f32::from(entry[0]) / STEP)
+        let mut filled = hash
+            .slots()
+            .map(|slot| self.words[slot])
+            .take_while(|entry| entry[0] != 0);
+        filled
+            .find(|entry| entry[1..] == hash.print()[1..])
+            .map(|entry| f32::from(entry[0]) / STEP)
     }
 
     /// How surprising the text is, in bits, read as the cheapest run of words and letters.
     pub fn bits(&self, text: &[char]) -> f32 {
-        text.split(|&c| is_separator(c)).filter(|token| !token.is_empty()).map(|token| self.token_bits(token)).sum()
+        text.split(|&c| is_separator(c))
+            .filter(|token| !token.is_empty())
+            .map(|token| self.token_bits(token))
+            .sum()
     }
 
     /// A made-up label that could be ordinary, with the rare letters a little commoner than they are.
     pub fn invent(&self, length: usize, rng: &mut fastrand::Rng) -> String {
         let mut context = 0;
         let next = |_| {
-            let chances: [f32; DIGIT] =
-                std::array::from_fn(|at| (-0.8 * f32::from(self.grams[context * SYMBOLS + at + 1]) / STEP).exp2());
+            let chances: [f32; DIGIT] = std::array::from_fn(|at| {
+                (-0.8 * f32::from(self.grams[context * SYMBOLS + at + 1]) / STEP).exp2()
+            });
             let drawn = 1 + crate::compute::draw(&chances, rng.f32());
             context = (context * SYMBOLS + drawn) % CONTEXTS;
-            if drawn == DIGIT { rng.digit(10) } else { char::from(b'a' + drawn as u8 - 1) }
+            if drawn == DIGIT {
+                rng.digit(10)
+            } else {
+                char::from(b'a' + drawn as u8 - 1)
+            }
         };
         (0..length).map(next).collect()
     }
@@ -109,10 +129,22 @@ impl<'a> Ordinary<'a> {
         let chars = |text: &str| text.chars().collect_vec();
         let is_piece = |text: &str| text.len() >= 3 && self.is_word(&chars(text));
         let kind = |c: char| (c == '-', c.is_ascii_digit());
-        let change = label.char_indices().tuple_windows().find(|&((_, a), (_, b))| kind(a) != kind(b)).map(|(_, (at, _))| at);
-        let cuts = label.char_indices().map(|(at, _)| at).filter(|&at| at >= 3 && label.len() - at >= 3 && !is_piece(label));
-        let cost = |&at: &usize| ((self.bits(&chars(&label[..at])) + self.bits(&chars(&label[at..]))) * STEP) as u32;
-        match change.or_else(|| cuts.filter(|&at| is_piece(&label[..at]) || is_piece(&label[at..])).min_by_key(cost)) {
+        let change = label
+            .char_indices()
+            .tuple_windows()
+            .find(|&((_, a), (_, b))| kind(a) != kind(b))
+            .map(|(_, (at, _))| at);
+        let cuts = label
+            .char_indices()
+            .map(|(at, _)| at)
+            .filter(|&at| at >= 3 && label.len() - at >= 3 && !is_piece(label));
+        let cost = |&at: &usize| {
+            ((self.bits(&chars(&label[..at])) + self.bits(&chars(&label[at..]))) * STEP) as u32
+        };
+        match change.or_else(|| {
+            cuts.filter(|&at| is_piece(&label[..at]) || is_piece(&label[at..]))
+                .min_by_key(cost)
+        }) {
             Some(at) => [self.words_of(&label[..at]), self.words_of(&label[at..])].concat(),
             None => vec![label],
         }
@@ -120,8 +152,9 @@ impl<'a> Ordinary<'a> {
 
     /// The cost of each character by the character model alone.
     fn letter_bits(&self, text: &[char]) -> impl Iterator<Item = f32> {
-        let gram =
-            |context: usize, symbol: usize| (f32::from(self.grams[context * SYMBOLS + symbol]) / STEP).min(MOST_BITS_A_LETTER);
+        let gram = |context: usize, symbol: usize| {
+            (f32::from(self.grams[context * SYMBOLS + symbol]) / STEP).min(MOST_BITS_A_LETTER)
+        };
         let mut context = 0;
         text.iter().enumerate().map(move |(at, &c)| {
             let bits = match symbol(c) {
@@ -131,13 +164,21 @@ impl<'a> Ordinary<'a> {
                 None => 5.0,
             };
             context = symbol(c).map_or(0, |symbol| (context * SYMBOLS + symbol) % CONTEXTS);
-            if at + 1 == text.len() && context != 0 { bits + gram(context, 0).min(4.0) } else { bits }
+            if at + 1 == text.len() && context != 0 {
+                bits + gram(context, 0).min(4.0)
+            } else {
+                bits
+            }
         })
     }
 
     /// Quickly, about the most that a stretch can add to [`Self::bits`] of the text: the dictionary only makes it cheaper.
     pub fn most_bits(&self, text: &[char], stretch: std::ops::Range<usize>) -> f32 {
-        self.letter_bits(text).take(stretch.end).skip(stretch.start).sum::<f32>() + 2.0
+        self.letter_bits(text)
+            .take(stretch.end)
+            .skip(stretch.start)
+            .sum::<f32>()
+            + 2.0
     }
 
     fn token_bits(&self, token: &[char]) -> f32 {
@@ -161,13 +202,39 @@ impl<'a> Ordinary<'a> {
     /// Fits the model to popular registrable domains and a word list, and returns it as bytes.
     pub fn fit(domains: &[crate::name::Name], dictionary: &[&str]) -> Vec<u8> {
         // Each label counts once, so that a company with a hundred country sites does not become ordinary.
-        let labels = domains.iter().map(|domain| domain.parts().label).filter(|label| !label.starts_with("xn--")).unique();
-        let tokens: Vec<&str> = labels.flat_map(|label| label.split(is_separator)).filter(|token| !token.is_empty()).collect();
-        let is_plain = |word: &&str| WORD_LENGTHS.contains(&word.len()) && word.bytes().all(|b| b.is_ascii_lowercase());
-        let words: Vec<&str> = dictionary.iter().copied().filter(is_plain).unique().collect();
-        let mut bytes = fit_grams(tokens.iter().map(|&token| (token, 1.0)).chain(words.iter().map(|&word| (word, 0.2))));
+        let labels = domains
+            .iter()
+            .map(|domain| domain.parts().label)
+            .filter(|label| !label.starts_with("xn--"))
+            .unique();
+        let tokens: Vec<&str> = labels
+            .flat_map(|label| label.split(is_separator))
+            .filter(|token| !token.is_empty())
+            .collect();
+        let is_plain = |word: &&str| {
+            WORD_LENGTHS.contains(&word.len()) && word.bytes().all(|b| b.is_ascii_lowercase())
+        };
+        let words: Vec<&str> = dictionary
+            .iter()
+            .copied()
+            .filter(is_plain)
+            .unique()
+            .collect();
+        let mut bytes = fit_grams(
+            tokens
+                .iter()
+                .map(|&token| (token, 1.0))
+                .chain(words.iter().map(|&word| (word, 0.2))),
+        );
         bytes.extend(fit_words(&tokens, &words).as_flattened());
-        bytes.extend(domains.iter().map(|domain| Hash::of(domain.parts().domain).print()).sorted().dedup().flatten());
+        bytes.extend(
+            domains
+                .iter()
+                .map(|domain| Hash::of(domain.parts().domain).print())
+                .sorted()
+                .dedup()
+                .flatten(),
+        );
         bytes
     }
 }
@@ -179,7 +246,8 @@ fn stored(bits: f32) -> u8 {
 /// Each order's counts are smoothed toward the order below.
 fn fit_grams<'t>(tokens: impl Iterator<Item = (&'t str, f32)>) -> Vec<u8> {
     const PRIOR_COUNT: f32 = 40.0;
-    let mut counts = [1, SYMBOLS, SYMBOLS.pow(2), CONTEXTS].map(|contexts| vec![[0.0_f32; SYMBOLS]; contexts]);
+    let mut counts =
+        [1, SYMBOLS, SYMBOLS.pow(2), CONTEXTS].map(|contexts| vec![[0.0_f32; SYMBOLS]; contexts]);
     for (token, weight) in tokens {
         let mut context = 0;
         for symbol in token.chars().filter_map(symbol).chain([0]) {
@@ -191,13 +259,20 @@ fn fit_grams<'t>(tokens: impl Iterator<Item = (&'t str, f32)>) -> Vec<u8> {
         }
     }
     let chances = |context: usize| {
-        counts.iter().fold([1.0 / SYMBOLS as f32; SYMBOLS], |lower, order| {
-            let seen = order[context % order.len()];
-            let total: f32 = seen.iter().sum();
-            std::array::from_fn(|symbol| (seen[symbol] + PRIOR_COUNT * lower[symbol]) / (total + PRIOR_COUNT))
-        })
+        counts
+            .iter()
+            .fold([1.0 / SYMBOLS as f32; SYMBOLS], |lower, order| {
+                let seen = order[context % order.len()];
+                let total: f32 = seen.iter().sum();
+                std::array::from_fn(|symbol| {
+                    (seen[symbol] + PRIOR_COUNT * lower[symbol]) / (total + PRIOR_COUNT)
+                })
+            })
     };
-    (0..CONTEXTS).flat_map(chances).map(|chance| stored(-chance.log2())).collect()
+    (0..CONTEXTS)
+        .flat_map(chances)
+        .map(|chance| stored(-chance.log2()))
+        .collect()
 }
 
 /// Counts each word where it is part of the cheapest reading of a token, a few times over as the counts settle.
@@ -209,7 +284,9 @@ fn fit_words(tokens: &[&str], words: &[&str]) -> Vec<[u8; 4]> {
         for token in tokens {
             let mut best = vec![(0.0, 0)];
             for end in 1..=token.len() {
-                let as_word = (0..end).filter_map(|start| Some((best[start].0 + bits.get(&token[start..end])?, start)));
+                let as_word = (0..end).filter_map(|start| {
+                    Some((best[start].0 + bits.get(&token[start..end])?, start))
+                });
                 let loose = (best[end - 1].0 + LOOSE_LETTER_BITS, end - 1);
                 best.push(as_word.fold(loose, |a, b| if b.0 < a.0 { b } else { a }));
             }
@@ -220,7 +297,9 @@ fn fit_words(tokens: &[&str], words: &[&str]) -> Vec<[u8; 4]> {
             }
         }
         let total = 2.0 * tokens.len() as f32;
-        bits.iter_mut().for_each(|(word, bits)| *bits = (total / (counts.get(word).unwrap_or(&0.0) + 0.5)).log2());
+        bits.iter_mut().for_each(|(word, bits)| {
+            *bits = (total / (counts.get(word).unwrap_or(&0.0) + 0.5)).log2()
+        });
     }
     let mut table = vec![[0; 4]; WORD_SLOTS];
     for word in words.iter().take(WORD_SLOTS / 2) {
@@ -239,7 +318,8 @@ mod tests {
 
     #[test]
     fn what_it_was_fitted_on_is_less_surprising() {
-        let domains = ["gardenshop.com", "gardentools.org", "toolshop.net"].map(|domain| domain.parse().unwrap());
+        let domains = ["gardenshop.com", "gardentools.org", "toolshop.net"]
+            .map(|domain| domain.parse().unwrap());
         let bytes = Ordinary::fit(&domains, &["garden", "shop", "tools"]);
         let model = Ordinary::read(&bytes);
         let bits = |text: &str| model.bits(&text.chars().collect_vec());

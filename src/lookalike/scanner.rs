@@ -28,11 +28,27 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn new(brands: Vec<Brand>, likeness: Arc<Likeness>, sensitivity: Sensitivity) -> Self {
-        let terms: Vec<_> =
-            brands.iter().enumerate().flat_map(|(at, brand)| brand.terms().into_iter().map(move |term| (at, term))).collect();
-        let index = Index::new(&Vec::from_iter(terms.iter().map(|(_, term)| term)), &likeness);
-        let own = brands.iter().map(|brand| brand.domain.to_string()).collect();
-        Self { index, aligner: Aligner::new(likeness), brands, terms, own, sensitivity }
+        let terms: Vec<_> = brands
+            .iter()
+            .enumerate()
+            .flat_map(|(at, brand)| brand.terms().into_iter().map(move |term| (at, term)))
+            .collect();
+        let index = Index::new(
+            &Vec::from_iter(terms.iter().map(|(_, term)| term)),
+            &likeness,
+        );
+        let own = brands
+            .iter()
+            .map(|brand| brand.domain.to_string())
+            .collect();
+        Self {
+            index,
+            aligner: Aligner::new(likeness),
+            brands,
+            terms,
+            own,
+            sensitivity,
+        }
     }
 
     pub fn brands(&self) -> &[Brand] {
@@ -42,7 +58,12 @@ impl Scanner {
     /// Adds a finding for each brand that the name, in lower-case punycode, imitates.
     pub fn check(&self, ascii: &str, scratch: &mut Scratch, findings: &mut Vec<Finding>) {
         let mut near = Vec::new();
-        self.index.near(&name::to_unicode(ascii), self.aligner.likeness(), scratch, |term| near.push(term));
+        self.index.near(
+            &name::to_unicode(ascii),
+            self.aligner.likeness(),
+            scratch,
+            |term| near.push(term),
+        );
         if !near.is_empty() {
             self.score(ascii, &near, findings);
         }
@@ -65,7 +86,8 @@ impl Scanner {
                 terms.iter().map(|&term| &self.terms[term].1),
                 self.sensitivity.least_bits(),
             );
-            if let Some(evidence) = best.filter(|best| self.sensitivity.admits(Score::from_bits(best.bits)))
+            if let Some(evidence) =
+                best.filter(|best| self.sensitivity.admits(Score::from_bits(best.bits)))
                 && let Ok(name) = ascii.parse::<Name>()
             {
                 findings.push(describe(name, &host, brand, &evidence));
@@ -86,5 +108,7 @@ pub(super) fn strongest<'t>(
     terms: impl Iterator<Item = &'t Term>,
     floor: f32,
 ) -> Option<Evidence> {
-    terms.filter_map(|term| weigh(aligner, host, brand, term, floor)).max_by(|a, b| a.bits.total_cmp(&b.bits))
+    terms
+        .filter_map(|term| weigh(aligner, host, brand, term, floor))
+        .max_by(|a, b| a.bits.total_cmp(&b.bits))
 }

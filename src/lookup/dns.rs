@@ -47,14 +47,21 @@ impl Answer {
 
 async fn query(resolver: &TokioResolver, name: &str, kind: RecordType) -> Answer {
     // Made from bytes, it is fully qualified, so no search domain is added, and a label may start with a hyphen.
-    let Ok(name) = hickory_resolver::proto::rr::Name::from_labels(name.split('.').map(str::as_bytes)) else {
+    let Ok(name) =
+        hickory_resolver::proto::rr::Name::from_labels(name.split('.').map(str::as_bytes))
+    else {
         return Answer::Failed;
     };
-    let host = |host: &hickory_resolver::proto::rr::Name| host.to_ascii().trim_end_matches('.').to_ascii_lowercase();
+    let host = |host: &hickory_resolver::proto::rr::Name| {
+        host.to_ascii().trim_end_matches('.').to_ascii_lowercase()
+    };
     match resolver.lookup(name.clone(), kind).await {
         Ok(found) => {
-            let records =
-                found.answers().iter().filter(|record| record.record_type() == kind).filter_map(|record| match &record.data {
+            let records = found
+                .answers()
+                .iter()
+                .filter(|record| record.record_type() == kind)
+                .filter_map(|record| match &record.data {
                     RData::NS(server) => (record.name == name).then(|| host(server)),
                     // A lone dot says that the name takes no mail (RFC 7505).
                     RData::MX(mail) => Some(host(&mail.exchange)).filter(|host| !host.is_empty()),
@@ -75,22 +82,42 @@ struct Decoy {
 }
 
 async fn decoy(resolver: &TokioResolver, suffix: &str) -> Decoy {
-    let name = format!("{}.{suffix}", (0..24).map(|_| fastrand::lowercase()).collect::<String>());
+    let name = format!(
+        "{}.{suffix}",
+        (0..24).map(|_| fastrand::lowercase()).collect::<String>()
+    );
     let ask = |kind| query(resolver, &name, kind);
-    let (name_servers, v4, v6) = tokio::join!(ask(RecordType::NS), ask(RecordType::A), ask(RecordType::AAAA));
-    Decoy { name_servers, addresses: [v4, v6].into_iter().filter_map(Answer::records).concat() }
+    let (name_servers, v4, v6) = tokio::join!(
+        ask(RecordType::NS),
+        ask(RecordType::A),
+        ask(RecordType::AAAA)
+    );
+    Decoy {
+        name_servers,
+        addresses: [v4, v6].into_iter().filter_map(Answer::records).concat(),
+    }
 }
 
 async fn is_alias(resolver: &TokioResolver, name: &str) -> bool {
-    matches!(query(resolver, name, RecordType::CNAME).await, Answer::Records(_))
+    matches!(
+        query(resolver, name, RecordType::CNAME).await,
+        Answer::Records(_)
+    )
 }
 
 async fn observe(resolver: &TokioResolver, name: &Name, decoy: &Decoy) -> (Presence, Observation) {
-    let mut seen = Observation { time: jiff::Timestamp::now().as_second(), ..Observation::default() };
+    let mut seen = Observation {
+        time: jiff::Timestamp::now().as_second(),
+        ..Observation::default()
+    };
     let servers = match query(resolver, name.parts().domain, RecordType::NS).await {
         Answer::Records(servers) => servers,
         // NXDOMAIN is about the end of a chain of aliases (RFC 6604), and a name on a shared host can be the start of one.
-        Answer::NoSuchName if name.parts().shared_host && is_alias(resolver, name.parts().domain).await => Vec::new(),
+        Answer::NoSuchName
+            if name.parts().shared_host && is_alias(resolver, name.parts().domain).await =>
+        {
+            Vec::new()
+        }
         Answer::NoSuchName => {
             return (
                 Presence::Absent,
@@ -113,28 +140,62 @@ async fn observe(resolver: &TokioResolver, name: &Name, decoy: &Decoy) -> (Prese
         return (Presence::Hidden, seen);
     }
     let ask = |kind| query(resolver, name.ascii(), kind);
-    let (v4, v6, mail) = tokio::join!(ask(RecordType::A), ask(RecordType::AAAA), ask(RecordType::MX));
-    let own = |address: &String| (!decoy.addresses.contains(address)).then(|| address.parse::<IpAddr>().ok())?;
-    seen.addresses = v4.records().map(|v4| v4.iter().chain(&v6.records().unwrap_or_default()).filter_map(own).collect());
-    (Presence::Present, Observation { mail_servers: mail.records(), name_servers: Some(servers), ..seen })
+    let (v4, v6, mail) = tokio::join!(
+        ask(RecordType::A),
+        ask(RecordType::AAAA),
+        ask(RecordType::MX)
+    );
+    let own = |address: &String| {
+        (!decoy.addresses.contains(address)).then(|| address.parse::<IpAddr>().ok())?
+    };
+    seen.addresses = v4.records().map(|v4| {
+        v4.iter()
+            .chain(&v6.records().unwrap_or_default())
+            .filter_map(own)
+            .collect()
+    });
+    (
+        Presence::Present,
+        Observation {
+            mail_servers: mail.records(),
+            name_servers: Some(servers),
+            ..seen
+        },
+    )
 }
 
 fn resolver(address: Option<SocketAddr>) -> Result<TokioResolver> {
     let mut builder = match address {
         Some(address) => {
             let mut server = NameServerConfig::udp_and_tcp(address.ip());
-            server.connections.iter_mut().for_each(|connection| connection.port = address.port());
-            TokioResolver::builder_with_config(ResolverConfig::from_name_servers(vec![server]), TokioRuntimeProvider::default())
+            server
+                .connections
+                .iter_mut()
+                .for_each(|connection| connection.port = address.port());
+            TokioResolver::builder_with_config(
+                ResolverConfig::from_name_servers(vec![server]),
+                TokioRuntimeProvider::default(),
+            )
         }
-        None => TokioResolver::builder_tokio().context("This computer has no DNS resolver set. Choose one")?,
+        None => TokioResolver::builder_tokio()
+            .context("This computer has no DNS resolver set. Choose one")?,
     };
     let options = builder.options_mut();
-    (options.timeout, options.attempts, options.use_hosts_file) = (Duration::from_secs(3), 1, ResolveHosts::Never);
-    (options.num_concurrent_reqs, options.max_active_requests, options.cache_size) = (1, 4 * NAMES_AT_ONCE, 0);
+    (options.timeout, options.attempts, options.use_hosts_file) =
+        (Duration::from_secs(3), 1, ResolveHosts::Never);
+    (
+        options.num_concurrent_reqs,
+        options.max_active_requests,
+        options.cache_size,
+    ) = (1, 4 * NAMES_AT_ONCE, 0);
     Ok(builder.build()?)
 }
 
-pub fn ask(names: &[Name], address: Option<SocketAddr>, progress: &Progress) -> Result<Vec<(Presence, Observation)>> {
+pub fn ask(
+    names: &[Name],
+    address: Option<SocketAddr>,
+    progress: &Progress,
+) -> Result<Vec<(Presence, Observation)>> {
     progress.begin("Asking DNS", names.len() as u64);
     let work = async {
         let resolver = &resolver(address)?;
@@ -144,10 +205,22 @@ pub fn ask(names: &[Name], address: Option<SocketAddr>, progress: &Progress) -> 
             .buffer_unordered(NAMES_AT_ONCE)
             .collect()
             .await;
-        let each = stream::iter(names.iter().enumerate())
-            .map(|(at, name)| async move { (at, observe(resolver, name, &decoys[name.parts().suffix]).await) });
-        let heard: Vec<_> = each.buffer_unordered(NAMES_AT_ONCE).inspect(|_| drop(progress.advance(1))).collect().await;
-        Ok(heard.into_iter().sorted_unstable_by_key(|(at, _)| *at).map(|(_, heard)| heard).collect())
+        let each = stream::iter(names.iter().enumerate()).map(|(at, name)| async move {
+            (
+                at,
+                observe(resolver, name, &decoys[name.parts().suffix]).await,
+            )
+        });
+        let heard: Vec<_> = each
+            .buffer_unordered(NAMES_AT_ONCE)
+            .inspect(|_| drop(progress.advance(1)))
+            .collect()
+            .await;
+        Ok(heard
+            .into_iter()
+            .sorted_unstable_by_key(|(at, _)| *at)
+            .map(|(_, heard)| heard)
+            .collect())
     };
     let cancelled = async {
         loop {
@@ -155,7 +228,10 @@ pub fn ask(names: &[Name], address: Option<SocketAddr>, progress: &Progress) -> 
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
     };
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        tokio::select! { heard = work => heard, cancelled = cancelled => cancelled }
-    })
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?
+        .block_on(async {
+            tokio::select! { heard = work => heard, cancelled = cancelled => cancelled }
+        })
 }

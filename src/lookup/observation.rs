@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::name::inert;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum State {
     Registered,
@@ -45,22 +47,52 @@ impl Observation {
 
     /// What to keep once `self` is heard after `earlier`. A failure to learn something never erases it.
     pub fn following(self, earlier: Self) -> Self {
-        if earlier.state != State::Unknown && (self.state == State::Unknown || self.time < earlier.time) {
+        if earlier.state != State::Unknown
+            && (self.state == State::Unknown || self.time < earlier.time)
+        {
             return earlier;
         }
         fn gained<T>(before: &Option<Vec<T>>, after: &Option<Vec<T>>) -> bool {
-            before.as_ref().is_some_and(Vec::is_empty) && after.as_ref().is_some_and(|after| !after.is_empty())
+            before.as_ref().is_some_and(Vec::is_empty)
+                && after.as_ref().is_some_and(|after| !after.is_empty())
         }
         let changes = [
-            ((earlier.state, self.state) == (State::Unregistered, State::Registered), "newly registered"),
-            ((earlier.state, self.state) == (State::Registered, State::Unregistered), "no longer registered"),
-            (gained(&earlier.mail_servers, &self.mail_servers), "gained a mail server"),
-            (gained(&earlier.addresses, &self.addresses), "gained an address"),
-            (gained(&self.addresses, &earlier.addresses), "lost its addresses"),
+            (
+                (earlier.state, self.state) == (State::Unregistered, State::Registered),
+                "newly registered",
+            ),
+            (
+                (earlier.state, self.state) == (State::Registered, State::Unregistered),
+                "no longer registered",
+            ),
+            (
+                gained(&earlier.mail_servers, &self.mail_servers),
+                "gained a mail server",
+            ),
+            (
+                gained(&earlier.addresses, &self.addresses),
+                "gained an address",
+            ),
+            (
+                gained(&self.addresses, &earlier.addresses),
+                "lost its addresses",
+            ),
         ];
-        let changed = changes.iter().filter(|(holds, _)| *holds).map(|(_, change)| change).join(", ");
-        let change = if changed.is_empty() { earlier.change.clone() } else { Some((self.time, changed)) };
-        let kept = if self.state == earlier.state { earlier } else { Self::default() };
+        let changed = changes
+            .iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, change)| change)
+            .join(", ");
+        let change = if changed.is_empty() {
+            earlier.change.clone()
+        } else {
+            Some((self.time, changed))
+        };
+        let kept = if self.state == earlier.state {
+            earlier
+        } else {
+            Self::default()
+        };
         let same_place = self.addresses.is_none() || self.addresses == kept.addresses;
         Self {
             addresses: self.addresses.or(kept.addresses),
@@ -92,7 +124,13 @@ impl Observation {
             ("owner", "Network owner", self.owner.clone()),
         ]
         .map(|(column, title, value)| {
-            (column, title, value.filter(|value| !value.is_empty()).map(|value| inert(&value).into_owned()))
+            (
+                column,
+                title,
+                value
+                    .filter(|value| !value.is_empty())
+                    .map(|value| inert(&value).into_owned()),
+            )
         })
     }
 }

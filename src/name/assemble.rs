@@ -17,19 +17,33 @@ impl Name {
         match u32::from(c) {
             0x6fd | 0x6fe | 0xf0b | 0x3007 => return true,
             0x640 | 0x7fa | 0x302e | 0x302f | 0x3031..=0x3035 | 0x303b => return false,
-            0x20d0..=0x20ff | 0x1d100..=0x1d24f | 0x1100..=0x11ff | 0xa960..=0xa97f | 0xd7b0..=0xd7ff => return false,
+            0x20d0..=0x20ff
+            | 0x1d100..=0x1d24f
+            | 0x1100..=0x11ff
+            | 0xa960..=0xa97f
+            | 0xd7b0..=0xd7ff => return false,
             _ => {}
         }
-        let kinds = GeneralCategoryGroup::Letter.union(GeneralCategoryGroup::Mark).union(GeneralCategoryGroup::DecimalNumber);
+        let kinds = GeneralCategoryGroup::Letter
+            .union(GeneralCategoryGroup::Mark)
+            .union(GeneralCategoryGroup::DecimalNumber);
         let is_stable = |text: String| matches!(idna::domain_to_unicode(&text), (mapped, Ok(())) if mapped == text);
         // A mark needs a letter before it, and one with which it does not combine.
-        let alone = if unicode_normalization::char::is_combining_mark(c) { format!("0{c}") } else { c.to_string() };
+        let alone = if unicode_normalization::char::is_combining_mark(c) {
+            format!("0{c}")
+        } else {
+            c.to_string()
+        };
         kinds.contains(CodePointMapData::<GeneralCategory>::new().get(c)) && is_stable(alone)
     }
 
     /// Also those that IDNA2008 permits beside certain others, such as the dot in `col·legi`.
     pub fn allows_in_context(c: char) -> bool {
-        Self::allows(c) || matches!(c, '·' | '\u{375}' | '\u{5f3}' | '\u{5f4}' | '\u{200c}' | '\u{200d}' | '・')
+        Self::allows(c)
+            || matches!(
+                c,
+                '·' | '\u{375}' | '\u{5f3}' | '\u{5f4}' | '\u{200c}' | '\u{200d}' | '・'
+            )
     }
 
     /// A character whose validity does not depend on its neighbours: no mark, joiner or right-to-left letter.
@@ -52,7 +66,8 @@ impl Name {
             ascii.push('.');
         }
         ascii.push_str(suffix);
-        let name = matches!(normalize(&ascii), Ok(std::borrow::Cow::Borrowed(_))).then_some(Self(ascii))?;
+        let name = matches!(normalize(&ascii), Ok(std::borrow::Cow::Borrowed(_)))
+            .then_some(Self(ascii))?;
         (body.chars().all(Self::is_plain_letter) || name.is_valid()).then_some(name)
     }
 

@@ -16,8 +16,10 @@ pub fn is_invisible(c: char) -> bool {
         return c.is_ascii_control();
     }
     let category = CodePointMapData::<GeneralCategory>::new().get(c);
-    matches!(category, Control | Format | LineSeparator | ParagraphSeparator)
-        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+    matches!(
+        category,
+        Control | Format | LineSeparator | ParagraphSeparator
+    ) || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
 /// Writes control, invisible and direction-changing characters, and towers of marks, as `\u{…}` escapes.

@@ -20,7 +20,9 @@ pub const MAX_LABEL: usize = 63;
 pub const MAX_NAME: usize = 253;
 
 /// A host name of two labels or more, held in lower-case punycode.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[serde(try_from = "String")]
 pub struct Name(String);
 
@@ -50,7 +52,14 @@ impl Name {
 
     /// Whether UTS 46 accepts the name with every check on.
     pub fn is_valid(&self) -> bool {
-        Uts46::new().to_ascii(self.0.as_bytes(), AsciiDenyList::STD3, Hyphens::Check, DnsLength::Verify).is_ok()
+        Uts46::new()
+            .to_ascii(
+                self.0.as_bytes(),
+                AsciiDenyList::STD3,
+                Hyphens::Check,
+                DnsLength::Verify,
+            )
+            .is_ok()
     }
 
     pub fn parts(&self) -> Parts<'_> {
@@ -72,12 +81,24 @@ impl Name {
 
 /// Writes `[.]` for each dot inside a word, so that no program turns the names in a sentence into links.
 pub fn defang(text: &str) -> String {
-    let is_inside = |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
-    text.char_indices().map(|(at, c)| if c == '.' && is_inside(at) { "[.]".to_owned() } else { c.to_string() }).collect()
+    let is_inside = |at: usize| {
+        text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphanumeric)
+    };
+    text.char_indices()
+        .map(|(at, c)| {
+            if c == '.' && is_inside(at) {
+                "[.]".to_owned()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 pub fn is_under(host: &str, domain: &str) -> bool {
-    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    host.strip_suffix(domain)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 /// Decodes each punycode label, also those that IDNA rejects: a deceptive name must still be seen.
@@ -86,8 +107,12 @@ pub fn to_unicode(ascii: &str) -> Cow<'_, str> {
         return Cow::Borrowed(ascii);
     }
     let decode = |label: &str| {
-        let decoded = label.strip_prefix("xn--").and_then(idna::punycode::decode_to_string);
-        decoded.filter(|text| !text.is_ascii()).unwrap_or_else(|| label.to_owned())
+        let decoded = label
+            .strip_prefix("xn--")
+            .and_then(idna::punycode::decode_to_string);
+        decoded
+            .filter(|text| !text.is_ascii())
+            .unwrap_or_else(|| label.to_owned())
     };
     Cow::Owned(ascii.split('.').map(decode).collect::<Vec<_>>().join("."))
 }

@@ -48,7 +48,11 @@ pub fn label_to_ascii(label: &str) -> Option<Cow<'_, str>> {
 }
 
 fn is_host_byte(byte: u8) -> bool {
-    byte.is_ascii_lowercase() | byte.is_ascii_digit() | (byte == b'-') | (byte == b'.') | (byte == b'_')
+    byte.is_ascii_lowercase()
+        | byte.is_ascii_digit()
+        | (byte == b'-')
+        | (byte == b'.')
+        | (byte == b'_')
 }
 
 fn check(ascii: &str) -> Result<(), NotAName> {
@@ -62,7 +66,9 @@ fn check(ascii: &str) -> Result<(), NotAName> {
         previous = byte;
     }
     if !clean {
-        let stray = ascii.chars().find(|&c| !c.is_ascii() || !is_host_byte(c as u8));
+        let stray = ascii
+            .chars()
+            .find(|&c| !c.is_ascii() || !is_host_byte(c as u8));
         return Err(NotAName::Character(stray.unwrap_or_default()));
     }
     match bytes {
@@ -70,7 +76,9 @@ fn check(ascii: &str) -> Result<(), NotAName> {
         _ if doubled || previous == b'.' => Err(NotAName::EmptyLabel),
         _ if last_dot == 0 => Err(NotAName::NoSuffix),
         _ if bytes[last_dot + 1..].iter().all(u8::is_ascii_digit) => Err(NotAName::Numeric),
-        _ if bytes.len() > MAX_LABEL && (bytes.len() > MAX_NAME || ascii.split('.').any(|l| l.len() > MAX_LABEL)) => {
+        _ if bytes.len() > MAX_LABEL
+            && (bytes.len() > MAX_NAME || ascii.split('.').any(|l| l.len() > MAX_LABEL)) =>
+        {
             Err(NotAName::TooLong)
         }
         _ => Ok(()),
@@ -96,8 +104,12 @@ fn refang(text: &str) -> String {
     ];
     static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest);
-        builder.build(FANGS.map(|(defanged, _)| defanged)).expect("a few short patterns")
+        builder
+            .ascii_case_insensitive(true)
+            .match_kind(MatchKind::LeftmostLongest);
+        builder
+            .build(FANGS.map(|(defanged, _)| defanged))
+            .expect("a few short patterns")
     });
     FINDER.replace_all(text, &FANGS.map(|(_, plain)| plain))
 }
@@ -105,14 +117,28 @@ fn refang(text: &str) -> String {
 fn host_of(text: &str) -> &str {
     let is_wrapping = |c: char| c.is_whitespace() || "\"'<>,;\u{feff}“”‘’".contains(c);
     // `Jo <jo@example.com>`, as mail programs write it.
-    let bracketed = text.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
-    let text = bracketed.map_or(text, |(_, address)| address).trim_matches(is_wrapping);
+    let bracketed = text
+        .trim_end()
+        .strip_suffix('>')
+        .and_then(|rest| rest.rsplit_once('<'));
+    let text = bracketed
+        .map_or(text, |(_, address)| address)
+        .trim_matches(is_wrapping);
     let after_scheme = match text.split_once("://") {
-        Some((scheme, rest)) if scheme.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'+') => rest,
+        Some((scheme, rest))
+            if scheme
+                .bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b == b'+') =>
+        {
+            rest
+        }
         _ => text.strip_prefix("//").unwrap_or(text),
     };
     // Browsers end the authority at a backslash too, and take the host from after its last `@`.
-    let authority = after_scheme.split(['/', '\\', '?', '#']).next().unwrap_or("");
+    let authority = after_scheme
+        .split(['/', '\\', '?', '#'])
+        .next()
+        .unwrap_or("");
     let host = match authority.rsplit_once('@') {
         Some((user, host)) if !user.contains([' ', '\t', ',', ';']) => host,
         _ => authority,
@@ -132,7 +158,12 @@ fn to_ascii(host: &str) -> Result<String, NotAName> {
         return Err(NotAName::Undecodable);
     }
     let mapped = |text: &str| {
-        let ascii = Uts46::new().to_ascii(text.as_bytes(), AsciiDenyList::EMPTY, Hyphens::Allow, DnsLength::Ignore);
+        let ascii = Uts46::new().to_ascii(
+            text.as_bytes(),
+            AsciiDenyList::EMPTY,
+            Hyphens::Allow,
+            DnsLength::Ignore,
+        );
         ascii.ok().map(Cow::into_owned)
     };
     if let Some(ascii) = mapped(host) {
@@ -143,10 +174,14 @@ fn to_ascii(host: &str) -> Result<String, NotAName> {
         let label: String = label.to_lowercase().nfc().collect();
         match label.chars().find(|c| c.is_whitespace() || c.is_control()) {
             Some(stray) => Err(NotAName::Character(stray)),
-            None => label_to_ascii(&label).map(Cow::into_owned).ok_or(NotAName::TooLong),
+            None => label_to_ascii(&label)
+                .map(Cow::into_owned)
+                .ok_or(NotAName::TooLong),
         }
     };
-    let labels = host.split(['.', '。', '．', '｡']).map(|label| mapped(label).map_or_else(|| as_written(label), Ok));
+    let labels = host
+        .split(['.', '。', '．', '｡'])
+        .map(|label| mapped(label).map_or_else(|| as_written(label), Ok));
     Ok(labels.collect::<Result<Vec<_>, _>>()?.join("."))
 }
 
@@ -175,7 +210,11 @@ mod tests {
             "bücher.example/?next=https://bank.com",
             "bü\u{200b}cher.example",
         ] {
-            assert_eq!(normalize(written).as_deref(), Ok("xn--bcher-kva.example"), "{written}");
+            assert_eq!(
+                normalize(written).as_deref(),
+                Ok("xn--bcher-kva.example"),
+                "{written}"
+            );
         }
     }
 
@@ -209,7 +248,10 @@ mod tests {
         let split = |text: &str| {
             let name: Name = text.parse().unwrap();
             let parts = name.parts();
-            format!("{}|{}|{}|{}|{}", parts.subdomain, parts.label, parts.suffix, parts.shared_host, parts.is_suffix)
+            format!(
+                "{}|{}|{}|{}|{}",
+                parts.subdomain, parts.label, parts.suffix, parts.shared_host, parts.is_suffix
+            )
         };
         assert_eq!(split("a.b.acme.co.uk"), "a.b|acme|co.uk|false|false");
         assert_eq!(split("acme.pages.dev"), "|acme|pages.dev|true|false");

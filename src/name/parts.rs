@@ -22,7 +22,11 @@ impl<'a> Parts<'a> {
         let listed = psl::suffix(ascii.as_bytes());
         let listed_len = listed.map_or(0, |suffix| suffix.as_bytes().len());
         let is_suffix = listed_len >= ascii.len();
-        let dot = if is_suffix { ascii.find('.').unwrap_or(ascii.len()) } else { ascii.len() - listed_len - 1 };
+        let dot = if is_suffix {
+            ascii.find('.').unwrap_or(ascii.len())
+        } else {
+            ascii.len() - listed_len - 1
+        };
         let (body, suffix) = (&ascii[..dot], ascii.get(dot + 1..).unwrap_or(""));
         let (subdomain, label) = body.rsplit_once('.').unwrap_or(("", body));
         let section = listed.and_then(|suffix| suffix.typ());

@@ -39,7 +39,12 @@ pub struct StoredFinding {
 
 impl Project {
     /// Stores a whole check, with any of its brands that the project lacks. The same lists with the same result add no run.
-    pub fn add_run(&mut self, brands: &[Brand], checked: &[Checked], time: Timestamp) -> Result<Option<RunId>> {
+    pub fn add_run(
+        &mut self,
+        brands: &[Brand],
+        checked: &[Checked],
+        time: Timestamp,
+    ) -> Result<Option<RunId>> {
         self.write(|db| {
             super::brands::insert(db, brands)?;
             let title = checked.iter().map(|list| &list.reading.title).join(", ");
@@ -69,15 +74,19 @@ impl Project {
 
     /// Newest first.
     pub fn runs(&self) -> Result<Vec<Run>> {
-        self.rows("SELECT id, time, title, names, brands FROM runs ORDER BY id DESC", [], |row| {
-            Ok(Run {
-                id: RunId(row.get(0)?),
-                time: time(row, 1)?,
-                title: shown(row, 2)?,
-                names: count(row, 3)?,
-                brands: count(row, 4)?,
-            })
-        })
+        self.rows(
+            "SELECT id, time, title, names, brands FROM runs ORDER BY id DESC",
+            [],
+            |row| {
+                Ok(Run {
+                    id: RunId(row.get(0)?),
+                    time: time(row, 1)?,
+                    title: shown(row, 2)?,
+                    names: count(row, 3)?,
+                    brands: count(row, 4)?,
+                })
+            },
+        )
     }
 
     /// Removes the findings that no other check had.
@@ -101,7 +110,12 @@ impl Project {
                 kinds,
                 reason: shown(row, 4)?,
             };
-            Ok(StoredFinding { finding, first_run: RunId(row.get(5)?), first_seen: time(row, 6)?, last_seen: time(row, 7)? })
+            Ok(StoredFinding {
+                finding,
+                first_run: RunId(row.get(5)?),
+                first_seen: time(row, 6)?,
+                last_seen: time(row, 7)?,
+            })
         })
     }
 }

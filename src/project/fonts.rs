@@ -19,14 +19,22 @@ pub struct StoredFont {
 impl Project {
     pub fn fonts(&self) -> Result<Vec<StoredFont>> {
         self.rows("SELECT id, name FROM fonts ORDER BY id", [], |row| {
-            Ok(StoredFont { key: FontKey(row.get(0)?), name: shown(row, 1)? })
+            Ok(StoredFont {
+                key: FontKey(row.get(0)?),
+                name: shown(row, 1)?,
+            })
         })
     }
 
     pub fn font_file(&self, font: &StoredFont) -> Result<FontFile> {
         let sql = "SELECT bytes, face FROM fonts JOIN font_files ON font_files.id = file WHERE fonts.id = ?";
-        let (bytes, index): (Vec<u8>, u32) = self.db.query_row(sql, [font.key.0], |row| row.try_into())?;
-        Ok(FontFile { name: font.name.clone(), bytes: bytes.into(), index })
+        let (bytes, index): (Vec<u8>, u32) =
+            self.db.query_row(sql, [font.key.0], |row| row.try_into())?;
+        Ok(FontFile {
+            name: font.name.clone(),
+            bytes: bytes.into(),
+            index,
+        })
     }
 
     /// Returns how many were new.
@@ -45,7 +53,8 @@ impl Project {
     pub fn remove_font(&mut self, key: FontKey) -> Result<()> {
         self.write(|db| {
             db.execute("DELETE FROM fonts WHERE id = ?", [key.0])?;
-            Ok(db.execute_batch("DELETE FROM font_files WHERE id NOT IN (SELECT file FROM fonts)")?)
+            Ok(db
+                .execute_batch("DELETE FROM font_files WHERE id NOT IN (SELECT file FROM fonts)")?)
         })
     }
 }

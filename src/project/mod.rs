@@ -52,7 +52,9 @@ impl Project {
             db.pragma_update(None, "application_id", APPLICATION_ID)?;
             migrations(&STEPS).to_latest(&mut db)?;
             drop(db);
-            Ok(draft.persist_noclobber(&path).map_err(|failed| failed.error)?)
+            Ok(draft
+                .persist_noclobber(&path)
+                .map_err(|failed| failed.error)?)
         };
         create().with_context(|| format!("Cannot create the project {}", path.display()))?;
         Self::open(path)
@@ -60,14 +62,21 @@ impl Project {
 
     pub fn open_or_create(path: &Path) -> Result<Self> {
         // Another process may create it first, which is as good.
-        if path.exists() { Self::open(path) } else { Self::create(path).or_else(|error| Self::open(path).map_err(|_| error)) }
+        if path.exists() {
+            Self::open(path)
+        } else {
+            Self::create(path).or_else(|error| Self::open(path).map_err(|_| error))
+        }
     }
 
     fn connect(path: &Path) -> Result<Self> {
         // An absolute path cannot be mistaken for one of SQLite's `file:` addresses.
         let path = std::path::absolute(path)?;
         ensure!(path.metadata()?.is_file(), "it is not a file");
-        let mut db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        let mut db = Connection::open_with_flags(
+            &path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?;
         db.busy_timeout(Duration::from_secs(60))?;
         // The file may come from anyone, so nothing in it gets to run.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
@@ -80,7 +89,9 @@ impl Project {
         }
         match db.pragma_query_value(None, "application_id", |row| row.get(0)) {
             Ok(APPLICATION_ID) => {}
-            Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => return Err(error.into()),
+            Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
+                return Err(error.into());
+            }
             _ => bail!("it is not a Glyphwatch project"),
         }
         migrate(&mut db, &path, &STEPS)?;
@@ -94,7 +105,9 @@ impl Project {
 
     /// Changes whenever another connection, in any process, has written.
     pub fn revision(&self) -> Result<i64> {
-        Ok(self.db.pragma_query_value(None, "data_version", |row| row.get(0))?)
+        Ok(self
+            .db
+            .pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
     /// Runs several reads on one state of the file.
@@ -118,21 +131,41 @@ impl Project {
 
     fn write<T>(&mut self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let attempt = || -> Result<T> {
-            ensure!(self.path.exists(), "the file has been moved or deleted. Open it from its new place, or save a copy");
-            let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            ensure!(
+                self.path.exists(),
+                "the file has been moved or deleted. Open it from its new place, or save a copy"
+            );
+            let transaction = self
+                .db
+                .transaction_with_behavior(TransactionBehavior::Immediate)?;
             let result = change(&transaction)?;
             transaction.commit()?;
             Ok(result)
         };
-        let plainly = |error: anyhow::Error| match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
-            Some(ErrorCode::ReadOnly) => anyhow::anyhow!("the file or its folder is read-only. Work on a copy somewhere else"),
+        let plainly = |error: anyhow::Error| match error
+            .downcast_ref()
+            .and_then(rusqlite::Error::sqlite_error_code)
+        {
+            Some(ErrorCode::ReadOnly) => anyhow::anyhow!(
+                "the file or its folder is read-only. Work on a copy somewhere else"
+            ),
             _ => error,
         };
-        attempt().map_err(plainly).with_context(|| format!("Nothing was changed in {}", self.path.display()))
+        attempt()
+            .map_err(plainly)
+            .with_context(|| format!("Nothing was changed in {}", self.path.display()))
     }
 
-    fn rows<T>(&self, sql: &str, params: impl rusqlite::Params, read: impl FnMut(&Row) -> Result<T>) -> Result<Vec<T>> {
-        self.db.prepare_cached(sql)?.query_and_then(params, read)?.collect()
+    fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl rusqlite::Params,
+        read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.db
+            .prepare_cached(sql)?
+            .query_and_then(params, read)?
+            .collect()
     }
 }
 
@@ -140,7 +173,9 @@ impl Project {
 pub fn is_project(path: &Path) -> bool {
     let mut header = [0; 72];
     let read = |mut file| std::io::Read::read_exact(&mut file, &mut header);
-    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && header[68..] == APPLICATION_ID.to_be_bytes()
+    path.is_file()
+        && std::fs::File::open(path).and_then(read).is_ok()
+        && header[68..] == APPLICATION_ID.to_be_bytes()
 }
 
 fn migrations(steps: &[&'static str]) -> Migrations<'static> {
@@ -150,10 +185,16 @@ fn migrations(steps: &[&'static str]) -> Migrations<'static> {
 /// Brings an older file up to date, after saving it as it was beside itself.
 fn migrate(db: &mut Connection, path: &Path, steps: &[&'static str]) -> Result<()> {
     let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    ensure!(version as usize <= steps.len(), "a newer Glyphwatch saved it. Update the program to open it");
+    ensure!(
+        version as usize <= steps.len(),
+        "a newer Glyphwatch saved it. Update the program to open it"
+    );
     if (version as usize) < steps.len() {
-        copy(db, &path.with_added_extension(format!("format-{version}.backup")))
-            .context("it needs updating, and no backup could be made first")?;
+        copy(
+            db,
+            &path.with_added_extension(format!("format-{version}.backup")),
+        )
+        .context("it needs updating, and no backup could be made first")?;
         migrations(steps).to_latest(db)?;
     }
     Ok(())
@@ -161,13 +202,25 @@ fn migrate(db: &mut Connection, path: &Path, steps: &[&'static str]) -> Result<(
 
 fn copy(db: &Connection, to: &Path) -> Result<()> {
     let draft = draft_beside(to)?;
-    db.execute("VACUUM INTO ?", [draft.path().to_str().context("the folder's name is not Unicode")?])?;
+    db.execute(
+        "VACUUM INTO ?",
+        [draft
+            .path()
+            .to_str()
+            .context("the folder's name is not Unicode")?],
+    )?;
     draft.as_file().sync_all()?;
     Ok(draft.persist(to).map(drop).map_err(|failed| failed.error)?)
 }
 
-fn parsed<T: FromStr<Err: std::error::Error + Send + Sync + 'static>>(row: &Row, column: usize) -> Result<T> {
-    row.get_ref(column)?.as_str()?.parse().context("it is damaged")
+fn parsed<T: FromStr<Err: std::error::Error + Send + Sync + 'static>>(
+    row: &Row,
+    column: usize,
+) -> Result<T> {
+    row.get_ref(column)?
+        .as_str()?
+        .parse()
+        .context("it is damaged")
 }
 
 /// Text from the file, which anyone may have written, made safe to show.
@@ -197,9 +250,23 @@ mod tests {
         let path = folder.path().join("p");
         let mut project = Project::create(&path).unwrap();
         project.add_brands(&["acme.com".parse().unwrap()]).unwrap();
-        migrate(&mut project.db, &path, &[&STEPS[..], &["CREATE TABLE later (x)"]].concat()).unwrap();
-        assert!(project.db.table_exists(None, "later").unwrap() && project.brands().unwrap().len() == 1);
-        let backup = Project::open(&folder.path().join(format!("p.format-{}.backup", STEPS.len()))).unwrap();
-        assert!(!backup.db.table_exists(None, "later").unwrap() && backup.brands().unwrap().len() == 1);
+        migrate(
+            &mut project.db,
+            &path,
+            &[&STEPS[..], &["CREATE TABLE later (x)"]].concat(),
+        )
+        .unwrap();
+        assert!(
+            project.db.table_exists(None, "later").unwrap() && project.brands().unwrap().len() == 1
+        );
+        let backup = Project::open(
+            &folder
+                .path()
+                .join(format!("p.format-{}.backup", STEPS.len())),
+        )
+        .unwrap();
+        assert!(
+            !backup.db.table_exists(None, "later").unwrap() && backup.brands().unwrap().len() == 1
+        );
     }
 }

@@ -17,7 +17,9 @@ pub struct Settings {
 impl Project {
     pub fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::default();
-        for (key, value) in self.rows("SELECT key, value FROM settings", [], |row| Ok(<(String, String)>::try_from(row)?))? {
+        for (key, value) in self.rows("SELECT key, value FROM settings", [], |row| {
+            Ok(<(String, String)>::try_from(row)?)
+        })? {
             match key.as_str() {
                 "sensitivity" => settings.sensitivity = value.parse().unwrap_or_default(),
                 "lure words" => settings.lure_words = value,
@@ -41,6 +43,13 @@ impl Project {
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.write(|db| Ok(db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, value]).map(drop)?))
+        self.write(|db| {
+            Ok(db
+                .execute(
+                    "INSERT OR REPLACE INTO settings VALUES (?, ?)",
+                    [key, value],
+                )
+                .map(drop)?)
+        })
     }
 }

@@ -29,13 +29,24 @@ pub struct Edition(i64);
 
 impl Project {
     pub fn editions(&self) -> Result<Vec<(Slot, Edition)>> {
-        let all = self
-            .rows("SELECT slot, id FROM stored", [], |row| Ok((row.get_ref(0)?.as_str()?.parse().ok(), Edition(row.get(1)?))))?;
-        Ok(all.into_iter().filter_map(|(slot, edition)| Some((slot?, edition))).collect())
+        let all = self.rows("SELECT slot, id FROM stored", [], |row| {
+            Ok((row.get_ref(0)?.as_str()?.parse().ok(), Edition(row.get(1)?)))
+        })?;
+        Ok(all
+            .into_iter()
+            .filter_map(|(slot, edition)| Some((slot?, edition)))
+            .collect())
     }
 
     pub fn stored(&self, slot: Slot) -> Result<Option<Vec<u8>>> {
-        Ok(self.db.query_row("SELECT bytes FROM stored WHERE slot = ?", [<&str>::from(slot)], |row| row.get(0)).optional()?)
+        Ok(self
+            .db
+            .query_row(
+                "SELECT bytes FROM stored WHERE slot = ?",
+                [<&str>::from(slot)],
+                |row| row.get(0),
+            )
+            .optional()?)
     }
 
     /// Fills some slots and empties others, all at once.
@@ -55,8 +66,15 @@ impl Project {
     }
 
     pub fn stored_json<T: serde::de::DeserializeOwned>(&self, slot: Slot) -> Result<Option<T>> {
-        let damaged = |_| anyhow::anyhow!("The project's stored {} result is damaged. Run it again", <&str>::from(slot));
-        self.stored(slot)?.map(|bytes| serde_json::from_slice(&bytes).map_err(damaged)).transpose()
+        let damaged = |_| {
+            anyhow::anyhow!(
+                "The project's stored {} result is damaged. Run it again",
+                <&str>::from(slot)
+            )
+        };
+        self.stored(slot)?
+            .map(|bytes| serde_json::from_slice(&bytes).map_err(damaged))
+            .transpose()
     }
 
     pub fn store_json(&mut self, slot: Slot, value: &impl serde::Serialize) -> Result<()> {

@@ -57,15 +57,29 @@ pub struct Rows<'a> {
 /// Whether the mark stands between groups of three digits.
 fn is_grouped(cell: &str, mark: char) -> bool {
     let mut groups = cell.trim_start_matches('-').split(mark);
-    let leads = groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'));
-    leads && cell.contains(mark) && groups.all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3)
+    let leads = groups
+        .next()
+        .is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'));
+    leads
+        && cell.contains(mark)
+        && groups.all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3)
 }
 
 /// As a spreadsheet formats it, with thousands set apart.
 fn formatted(cell: &str, decimal_comma: bool) -> Option<f64> {
-    let digits: String = cell.nfkc().filter(|&c| !c.is_whitespace() && c != '\'').collect();
+    let digits: String = cell
+        .nfkc()
+        .filter(|&c| !c.is_whitespace() && c != '\'')
+        .collect();
     let thousands = if decimal_comma { '.' } else { ',' };
-    if is_grouped(&digits, thousands) { digits.replace(thousands, "") } else { digits }.replacen(',', ".", 1).parse().ok()
+    if is_grouped(&digits, thousands) {
+        digits.replace(thousands, "")
+    } else {
+        digits
+    }
+    .replacen(',', ".", 1)
+    .parse()
+    .ok()
 }
 
 /// A number, a yes or no, an IP address or a date.
@@ -90,7 +104,9 @@ fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
 }
 
 fn is_blank(cell: &str) -> bool {
-    ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"].iter().any(|blank| cell.eq_ignore_ascii_case(blank))
+    ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
+        .iter()
+        .any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
 impl<'a> Rows<'a> {
@@ -99,11 +115,17 @@ impl<'a> Rows<'a> {
         // A point that does not set thousands apart is a decimal one, whatever separates the cells.
         let has_decimal_point = |cell: &str| cell.contains('.') && !is_grouped(cell, '.');
         let decimal_commas = (0..table.titles.len())
-            .map(|at| table.decimal_comma && !table.rows.iter().any(|row| has_decimal_point(&row[at])))
+            .map(|at| {
+                table.decimal_comma && !table.rows.iter().any(|row| has_decimal_point(&row[at]))
+            })
             .collect();
         Self {
             decimal_commas,
-            names: table.rows.par_iter().map(|row| row[name_column?].parse().ok()).collect(),
+            names: table
+                .rows
+                .par_iter()
+                .map(|row| row[name_column?].parse().ok())
+                .collect(),
             name_column,
             table,
         }
@@ -117,7 +139,11 @@ impl<'a> Rows<'a> {
     }
 
     fn column(&self, origin: &Origin) -> Option<usize> {
-        if let Origin::Column(title) = origin { self.table.find(title) } else { None }
+        if let Origin::Column(title) = origin {
+            self.table.find(title)
+        } else {
+            None
+        }
     }
 
     fn text<'s>(&'s self, origin: &Origin) -> impl Fn(usize) -> &'s str + use<'s, 'a> {
@@ -132,7 +158,9 @@ impl<'a> Rows<'a> {
 
     fn numbers(&self, origin: &Origin, rows: &[usize]) -> Vec<Option<f64>> {
         let text = self.text(origin);
-        let decimal_comma = self.column(origin).is_some_and(|column| self.decimal_commas[column]);
+        let decimal_comma = self
+            .column(origin)
+            .is_some_and(|column| self.decimal_commas[column]);
         let read = |&row: &usize| match origin {
             Origin::Sign(sign) => self.names[row].as_ref().map(|name| sign.of(name)),
             _ => number(text(row), decimal_comma),
@@ -154,23 +182,39 @@ impl<'a> Rows<'a> {
     pub fn features(&self, label: usize, training: &[usize]) -> Vec<Feature> {
         let titles = self.table.titles.iter().enumerate();
         let columns = titles.filter(|&(at, title)| {
-            at != label && Some(at) != self.name_column && !title.is_empty() && self.table.find(title) == Some(at)
+            at != label
+                && Some(at) != self.name_column
+                && !title.is_empty()
+                && self.table.find(title) == Some(at)
         });
-        let of_name = [Origin::Label, Origin::Suffix].into_iter().chain(Sign::iter().map(Origin::Sign));
+        let of_name = [Origin::Label, Origin::Suffix]
+            .into_iter()
+            .chain(Sign::iter().map(Origin::Sign));
         // Sorted, so that the order of the columns changes nothing.
         let origins = columns
             .sorted_by_key(|(_, title)| title.to_lowercase())
             .map(|(_, title)| Origin::Column(title.clone()))
             .chain(of_name)
             .filter(|origin| self.has(origin));
-        origins.collect_vec().par_iter().flat_map_iter(|origin| self.features_of(origin, training)).collect()
+        origins
+            .collect_vec()
+            .par_iter()
+            .flat_map_iter(|origin| self.features_of(origin, training))
+            .collect()
     }
 
     fn features_of(&self, origin: &Origin, training: &[usize]) -> Vec<Feature> {
         let text = self.text(origin);
-        let mut numbers = self.numbers(origin, training).into_iter().flatten().collect_vec();
+        let mut numbers = self
+            .numbers(origin, training)
+            .into_iter()
+            .flatten()
+            .collect_vec();
         let filled = training.iter().filter(|&&row| !is_blank(text(row))).count();
-        if !numbers.is_empty() && numbers.len() * 10 >= filled * 9 && !matches!(origin, Origin::Label | Origin::Suffix) {
+        if !numbers.is_empty()
+            && numbers.len() * 10 >= filled * 9
+            && !matches!(origin, Origin::Label | Origin::Suffix)
+        {
             numbers.sort_unstable_by(f64::total_cmp);
             let feature = Feature {
                 origin: origin.clone(),
@@ -181,7 +225,11 @@ impl<'a> Rows<'a> {
             let varies = numbers.first() != numbers.last() || numbers.len() < training.len();
             return varies.then_some(feature).into_iter().collect();
         }
-        let counts = training.iter().map(|&row| text(row).to_lowercase()).counts().into_iter();
+        let counts = training
+            .iter()
+            .map(|&row| text(row).to_lowercase())
+            .counts()
+            .into_iter();
         let top = counts
             .filter(|&(_, count)| count > 1 && count < training.len())
             .map(|(value, count)| (Reverse(count), value))
@@ -202,15 +250,27 @@ impl<'a> Rows<'a> {
             let column = |feature: &Feature| match &feature.category {
                 _ if !self.has(origin) => vec![feature.typical; rows.len()],
                 Some(value) => {
-                    let texts = texts
-                        .get_or_insert_with(|| rows.iter().copied().map(self.text(origin)).map(str::to_lowercase).collect_vec());
+                    let texts = texts.get_or_insert_with(|| {
+                        rows.iter()
+                            .copied()
+                            .map(self.text(origin))
+                            .map(str::to_lowercase)
+                            .collect_vec()
+                    });
                     texts.iter().map(|text| f64::from(text == value)).collect()
                 }
-                None => self.numbers(origin, rows).into_iter().map(|number| number.unwrap_or(feature.empty)).collect(),
+                None => self
+                    .numbers(origin, rows)
+                    .into_iter()
+                    .map(|number| number.unwrap_or(feature.empty))
+                    .collect(),
             };
             features.iter().map(column).collect_vec()
         };
-        features.par_chunk_by(|a, b| a.origin == b.origin).flat_map_iter(of_origin).collect()
+        features
+            .par_chunk_by(|a, b| a.origin == b.origin)
+            .flat_map_iter(of_origin)
+            .collect()
     }
 }
 
@@ -226,9 +286,13 @@ mod tests {
 
     #[test]
     fn numbers_as_spreadsheets_format_them() {
-        for (cell, decimal_comma) in
-            [("1,234.5", false), ("1.234,5", true), ("1\u{a0}234,5", true), ("1234,5", false), ("１２３４.５", false)]
-        {
+        for (cell, decimal_comma) in [
+            ("1,234.5", false),
+            ("1.234,5", true),
+            ("1\u{a0}234,5", true),
+            ("1234,5", false),
+            ("１２３４.５", false),
+        ] {
             assert_eq!(number(cell, decimal_comma), Some(1234.5), "{cell}");
         }
     }

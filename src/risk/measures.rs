@@ -21,23 +21,47 @@ impl Measures {
     /// A score above zero says malicious.
     pub fn new(scores: &[f32], bad: &[bool]) -> Self {
         let count = |flagged, is_bad| {
-            scores.iter().zip(bad).filter(|&(&score, &bad)| (score > 0.0, bad) == (flagged, is_bad)).count() as u32
+            scores
+                .iter()
+                .zip(bad)
+                .filter(|&(&score, &bad)| (score > 0.0, bad) == (flagged, is_bad))
+                .count() as u32
         };
-        let (caught, missed, false_alarms, cleared) =
-            (count(true, true), count(false, true), count(true, false), count(false, false));
+        let (caught, missed, false_alarms, cleared) = (
+            count(true, true),
+            count(false, true),
+            count(true, false),
+            count(false, false),
+        );
         let totals = [false_alarms + cleared, caught + missed].map(|total| total.max(1) as f32);
         let (mut roc, mut flagged) = (vec![[0.0; 2]], [0.0; 2]);
-        let ranked = scores.iter().zip(bad).sorted_by(|a, b| b.0.total_cmp(a.0)).collect_vec();
+        let ranked = scores
+            .iter()
+            .zip(bad)
+            .sorted_by(|a, b| b.0.total_cmp(a.0))
+            .collect_vec();
         for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
-            tied.iter().for_each(|&(_, &bad)| flagged[usize::from(bad)] += 1.0);
+            tied.iter()
+                .for_each(|&(_, &bad)| flagged[usize::from(bad)] += 1.0);
             roc.push([flagged[0] / totals[0], flagged[1] / totals[1]]);
         }
-        roc.dedup_by(|point, kept| *point != [1.0; 2] && point[0] - kept[0] + point[1] - kept[1] < 0.001);
-        Self { caught, missed, false_alarms, cleared, roc }
+        roc.dedup_by(|point, kept| {
+            *point != [1.0; 2] && point[0] - kept[0] + point[1] - kept[1] < 0.001
+        });
+        Self {
+            caught,
+            missed,
+            false_alarms,
+            cleared,
+            roc,
+        }
     }
 
     pub fn rows(&self) -> u64 {
-        [self.caught, self.missed, self.false_alarms, self.cleared].map(u64::from).iter().sum()
+        [self.caught, self.missed, self.false_alarms, self.cleared]
+            .map(u64::from)
+            .iter()
+            .sum()
     }
 
     pub fn accuracy(&self) -> f32 {
@@ -57,7 +81,11 @@ impl Measures {
     }
 
     pub fn auc(&self) -> f32 {
-        self.roc.iter().tuple_windows().map(|(a, b)| (b[0] - a[0]) * (a[1] + b[1]) / 2.0).sum()
+        self.roc
+            .iter()
+            .tuple_windows()
+            .map(|(a, b)| (b[0] - a[0]) * (a[1] + b[1]) / 2.0)
+            .sum()
     }
 }
 
@@ -72,9 +100,16 @@ impl Calibration {
     pub fn fit(scores: &[f32], bad: &[bool]) -> Self {
         let scores: ndarray::Array1<f64> = scores.iter().map(|&score| f64::from(score)).collect();
         let settings = linfa::ParamGuard::check(linfa::platt_scaling::Platt::<f64, ()>::params());
-        let line = settings
-            .and_then(|settings| linfa::platt_scaling::platt_newton_method(scores.view(), ndarray::aview1(bad), &settings));
-        line.map_or(Self::NONE, |(slope, offset)| Self([-slope as f32, -offset as f32]))
+        let line = settings.and_then(|settings| {
+            linfa::platt_scaling::platt_newton_method(
+                scores.view(),
+                ndarray::aview1(bad),
+                &settings,
+            )
+        });
+        line.map_or(Self::NONE, |(slope, offset)| {
+            Self([-slope as f32, -offset as f32])
+        })
     }
 
     pub fn log_odds(self, score: f32) -> f32 {
@@ -83,7 +118,11 @@ impl Calibration {
 
     /// The mean surprise at the truth. Lower is better.
     pub fn loss(self, scores: &[f32], bad: &[bool]) -> f32 {
-        let surprise = |(&score, &bad): (&f32, &bool)| (self.log_odds(score) * if bad { -1.0 } else { 1.0 }).exp().ln_1p();
+        let surprise = |(&score, &bad): (&f32, &bool)| {
+            (self.log_odds(score) * if bad { -1.0 } else { 1.0 })
+                .exp()
+                .ln_1p()
+        };
         scores.iter().zip(bad).map(surprise).sum::<f32>() / scores.len() as f32
     }
 }
@@ -94,17 +133,36 @@ mod tests {
 
     #[test]
     fn measures_agree_with_a_worked_example() {
-        let measures = Measures::new(&[3.0, 2.0, 1.0, -1.0, -2.0], &[true, false, true, true, false]);
-        assert_eq!((measures.caught, measures.missed, measures.false_alarms, measures.cleared), (2, 1, 1, 1));
-        assert!((measures.auc() - 4.0 / 6.0).abs() < 1e-6 && (measures.f1() - 2.0 / 3.0).abs() < 1e-6);
+        let measures = Measures::new(
+            &[3.0, 2.0, 1.0, -1.0, -2.0],
+            &[true, false, true, true, false],
+        );
+        assert_eq!(
+            (
+                measures.caught,
+                measures.missed,
+                measures.false_alarms,
+                measures.cleared
+            ),
+            (2, 1, 1, 1)
+        );
+        assert!(
+            (measures.auc() - 4.0 / 6.0).abs() < 1e-6 && (measures.f1() - 2.0 / 3.0).abs() < 1e-6
+        );
     }
 
     #[test]
     fn calibration_finds_the_odds_that_made_the_data() {
         let mut rng = fastrand::Rng::with_seed(1);
         let scores = (0..20_000).map(|_| 4.0 * rng.f32() - 2.0).collect_vec();
-        let bad = scores.iter().map(|score| rng.f32() < 1.0 / (1.0 + (1.0 - 2.0 * score).exp())).collect_vec();
+        let bad = scores
+            .iter()
+            .map(|score| rng.f32() < 1.0 / (1.0 + (1.0 - 2.0 * score).exp()))
+            .collect_vec();
         let Calibration([slope, offset]) = Calibration::fit(&scores, &bad);
-        assert!((slope - 2.0).abs() < 0.1 && (offset + 1.0).abs() < 0.1, "{slope} {offset}");
+        assert!(
+            (slope - 2.0).abs() < 0.1 && (offset + 1.0).abs() < 0.1,
+            "{slope} {offset}"
+        );
     }
 }

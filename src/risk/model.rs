@@ -22,9 +22,18 @@ pub enum Scaling {
 impl Scaling {
     /// The centre and the spread.
     pub fn of(self, column: &[f64]) -> [f64; 2] {
-        let sorted = column.iter().copied().sorted_unstable_by(f64::total_cmp).collect_vec();
+        let sorted = column
+            .iter()
+            .copied()
+            .sorted_unstable_by(f64::total_cmp)
+            .collect_vec();
         let quartile = |quarters: usize| sorted[(sorted.len() - 1) * quarters / 4];
-        let [centre, low, high] = if self == Self::MinMax { [0, 0, 4] } else { [2, 1, 3] }.map(quartile);
+        let [centre, low, high] = if self == Self::MinMax {
+            [0, 0, 4]
+        } else {
+            [2, 1, 3]
+        }
+        .map(quartile);
         [centre, if high > low { high - low } else { 1.0 }]
     }
 }
@@ -70,20 +79,33 @@ impl Model {
         seed: u64,
         progress: &Progress,
     ) -> Result<Self> {
-        let scales = examples.columns.iter().map(|column| scaling.of(column)).collect_vec();
+        let scales = examples
+            .columns
+            .iter()
+            .map(|column| scaling.of(column))
+            .collect_vec();
         let columns = examples
             .columns
             .iter()
             .zip(&scales)
             .map(|(column, &scale)| column.iter().map(|&x| scaled(x, scale)).collect())
             .collect_vec();
-        let learnt =
-            learners.par_iter().map(|learner| learner.train(&columns, &examples.bad, seed, progress)).collect::<Result<_>>()?;
-        Ok(Self { features: examples.features.iter().cloned().zip(scales).collect(), learnt, calibration: Calibration::NONE })
+        let learnt = learners
+            .par_iter()
+            .map(|learner| learner.train(&columns, &examples.bad, seed, progress))
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            features: examples.features.iter().cloned().zip(scales).collect(),
+            learnt,
+            calibration: Calibration::NONE,
+        })
     }
 
     pub(super) fn calibrated(self, calibration: Calibration) -> Self {
-        Self { calibration, ..self }
+        Self {
+            calibration,
+            ..self
+        }
     }
 
     /// Gives `keep` each row's position, its score before calibration, and each feature's part in that.
@@ -93,30 +115,59 @@ impl Model {
         rows: usize,
         keep: impl Fn(usize, f32, &[f32]) -> T + Sync,
     ) -> Vec<T> {
-        let typical = self.features.iter().map(|(feature, scale)| scaled(feature.typical, *scale)).collect_vec();
+        let typical = self
+            .features
+            .iter()
+            .map(|(feature, scale)| scaled(feature.typical, *scale))
+            .collect_vec();
         let of_block = |start: usize| {
             let lanes = |(column, (_, scale)): (&Vec<f64>, &(Feature, [f64; 2]))| {
                 std::array::from_fn(|lane| scaled(column[(start + lane).min(rows - 1)], *scale))
             };
             let block = columns.iter().zip(&self.features).map(lanes).collect_vec();
-            let scored = self.learnt.iter().map(|learnt| learnt.score(&block, &typical)).collect_vec();
+            let scored = self
+                .learnt
+                .iter()
+                .map(|learnt| learnt.score(&block, &typical))
+                .collect_vec();
             let mut blame = vec![0.0; block.len()];
             let of_row = |lane: usize| {
-                let score = scored.iter().map(|(scores, _)| scores[lane]).sum::<f32>() / scored.len() as f32;
-                blame.iter_mut().enumerate().for_each(|(at, blame)| *blame = scored.iter().map(|(_, own)| own[at][lane]).sum());
-                keep(start + lane, if score.is_finite() { score } else { 0.0 }, &blame)
+                let score = scored.iter().map(|(scores, _)| scores[lane]).sum::<f32>()
+                    / scored.len() as f32;
+                blame.iter_mut().enumerate().for_each(|(at, blame)| {
+                    *blame = scored.iter().map(|(_, own)| own[at][lane]).sum()
+                });
+                keep(
+                    start + lane,
+                    if score.is_finite() { score } else { 0.0 },
+                    &blame,
+                )
             };
             (0..BLOCK.min(rows - start)).map(of_row).collect_vec()
         };
-        (0..rows).into_par_iter().step_by(BLOCK).flat_map_iter(of_block).collect()
+        (0..rows)
+            .into_par_iter()
+            .step_by(BLOCK)
+            .flat_map_iter(of_block)
+            .collect()
     }
 
     /// Sums over the features that come from one column, the largest first.
     pub(super) fn by_origin(&self, values: impl Iterator<Item = f32>) -> Vec<(&Origin, f32)> {
-        let each = self.features.iter().map(|(feature, _)| &feature.origin).zip(values);
-        each.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) })
-            .sorted_by(|a, b| b.1.total_cmp(&a.1))
-            .collect()
+        let each = self
+            .features
+            .iter()
+            .map(|(feature, _)| &feature.origin)
+            .zip(values);
+        each.coalesce(|a, b| {
+            if a.0 == b.0 {
+                Ok((a.0, a.1 + b.1))
+            } else {
+                Err((a, b))
+            }
+        })
+        .sorted_by(|a, b| b.1.total_cmp(&a.1))
+        .collect()
     }
 
     /// The columns that it reads, apart from the name.
@@ -131,7 +182,10 @@ impl Model {
 
     /// Says which of those columns the table lacks, if any.
     pub fn shortfall(&self, table: &Table) -> Option<String> {
-        let lacking = self.columns().filter(|title| table.find(title).is_none()).collect_vec();
+        let lacking = self
+            .columns()
+            .filter(|title| table.find(title).is_none())
+            .collect_vec();
         (!lacking.is_empty()).then(|| {
             format!(
                 "These names lack {} of the {} columns that the model was trained on ({}{}). Typical values stand in, so its measured accuracy does not hold for them.",
@@ -145,23 +199,50 @@ impl Model {
 
     pub fn judge(&self, table: &Table, progress: &Progress) -> Result<Vec<Verdict>> {
         progress.begin("Scoring", table.rows.len() as u64);
-        let (rows, features) = (Rows::new(table), self.features.iter().map(|(feature, _)| feature.clone()).collect_vec());
-        let (mut verdicts, has_columns) =
-            (Vec::with_capacity(table.rows.len()), self.columns().any(|title| table.find(title).is_some()));
+        let (rows, features) = (
+            Rows::new(table),
+            self.features
+                .iter()
+                .map(|(feature, _)| feature.clone())
+                .collect_vec(),
+        );
+        let (mut verdicts, has_columns) = (
+            Vec::with_capacity(table.rows.len()),
+            self.columns().any(|title| table.find(title).is_some()),
+        );
         for part in (0..table.rows.len()).collect_vec().chunks(8192) {
-            verdicts.extend(self.each(&rows.columns(&features, part), part.len(), |at, score, blame| {
-                if !has_columns && rows.names[part[at]].is_none() {
-                    return Verdict { name: None, probability: None, reasons: "it has no domain name".to_owned() };
-                }
-                let log_odds = self.calibration.log_odds(score);
-                let pushes = self.by_origin(blame.iter().map(|blame| blame * log_odds.signum())).into_iter();
-                let main = pushes.filter(|&(origin, push)| push > 0.0 && rows.has(origin) && *origin != Origin::Label).take(3);
-                Verdict {
-                    name: rows.names[part[at]].clone(),
-                    probability: Some(1.0 / (1.0 + (-log_odds).exp())),
-                    reasons: inert(&main.map(|(origin, _)| rows.quote(origin, part[at])).join("; ")).into_owned(),
-                }
-            }));
+            verdicts.extend(self.each(
+                &rows.columns(&features, part),
+                part.len(),
+                |at, score, blame| {
+                    if !has_columns && rows.names[part[at]].is_none() {
+                        return Verdict {
+                            name: None,
+                            probability: None,
+                            reasons: "it has no domain name".to_owned(),
+                        };
+                    }
+                    let log_odds = self.calibration.log_odds(score);
+                    let pushes = self
+                        .by_origin(blame.iter().map(|blame| blame * log_odds.signum()))
+                        .into_iter();
+                    let main = pushes
+                        .filter(|&(origin, push)| {
+                            push > 0.0 && rows.has(origin) && *origin != Origin::Label
+                        })
+                        .take(3);
+                    Verdict {
+                        name: rows.names[part[at]].clone(),
+                        probability: Some(1.0 / (1.0 + (-log_odds).exp())),
+                        reasons: inert(
+                            &main
+                                .map(|(origin, _)| rows.quote(origin, part[at]))
+                                .join("; "),
+                        )
+                        .into_owned(),
+                    }
+                },
+            ));
             progress.advance(part.len() as u64)?;
         }
         Ok(verdicts)

@@ -7,7 +7,18 @@ use crate::lookalike::{Ordinary, lures_in};
 use crate::name::{Name, to_unicode};
 use crate::progress::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumIter, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::EnumIter,
+    strum::IntoStaticStr,
+)]
 pub enum Sign {
     #[strum(serialize = "name length")]
     Length,
@@ -38,22 +49,54 @@ pub enum Sign {
 impl Sign {
     /// What a value of it says about a name.
     pub fn in_words(self, value: f64) -> String {
-        let many = |noun: &str| if value == 0.0 { format!("no {noun}s") } else { counted(value as u64, noun) };
-        let among =
-            |words: [&str; 3], low: f64, high: f64| words[usize::from(value >= low) + usize::from(value > high)].to_owned();
+        let many = |noun: &str| {
+            if value == 0.0 {
+                format!("no {noun}s")
+            } else {
+                counted(value as u64, noun)
+            }
+        };
+        let among = |words: [&str; 3], low: f64, high: f64| {
+            words[usize::from(value >= low) + usize::from(value > high)].to_owned()
+        };
         match self {
             Self::Length => format!("{} long", many("character")),
             Self::Digits => many("digit"),
             Self::Hyphens => many("hyphen"),
-            Self::Vowels => among(["few vowels", "a usual share of vowels", "many vowels"], 0.28, 0.48),
+            Self::Vowels => among(
+                ["few vowels", "a usual share of vowels", "many vowels"],
+                0.28,
+                0.48,
+            ),
             Self::Consonants => format!("{} in a row", many("consonant")),
             Self::Switches => format!("{} between letters and digits", many("change")),
-            Self::Oddness => among(["reads like ordinary words", "reads a little oddly", "reads like random letters"], 3.5, 5.0),
+            Self::Oddness => among(
+                [
+                    "reads like ordinary words",
+                    "reads a little oddly",
+                    "reads like random letters",
+                ],
+                3.5,
+                5.0,
+            ),
             Self::Words => many("word"),
             Self::Lures => many("lure word"),
             Self::Foreign => many("foreign letter"),
-            Self::SharedHost => if value > 0.0 { "on a shared host" } else { "not on a shared host" }.to_owned(),
-            Self::SuffixLength => among(["a short ending", "an ending of usual length", "a long ending"], 3.0, 3.0),
+            Self::SharedHost => if value > 0.0 {
+                "on a shared host"
+            } else {
+                "not on a shared host"
+            }
+            .to_owned(),
+            Self::SuffixLength => among(
+                [
+                    "a short ending",
+                    "an ending of usual length",
+                    "a long ending",
+                ],
+                3.0,
+                3.0,
+            ),
         }
     }
 
@@ -69,11 +112,20 @@ impl Sign {
             Self::Digits => count(|c| c.is_ascii_digit()),
             Self::Hyphens => count(|c| c == '-'),
             Self::Vowels => count(is_vowel) / length,
-            Self::Consonants => {
-                label.split(|c: char| is_vowel(c) || !c.is_ascii_alphabetic()).map(str::len).max().unwrap_or(0) as f64
+            Self::Consonants => label
+                .split(|c: char| is_vowel(c) || !c.is_ascii_alphabetic())
+                .map(str::len)
+                .max()
+                .unwrap_or(0) as f64,
+            Self::Switches => label
+                .chars()
+                .map(|c| c.is_ascii_digit())
+                .tuple_windows()
+                .filter(|(a, b)| a != b)
+                .count() as f64,
+            Self::Oddness => {
+                f64::from(Ordinary::shipped().bits(&label.chars().collect_vec())) / length
             }
-            Self::Switches => label.chars().map(|c| c.is_ascii_digit()).tuple_windows().filter(|(a, b)| a != b).count() as f64,
-            Self::Oddness => f64::from(Ordinary::shipped().bits(&label.chars().collect_vec())) / length,
             Self::Words => Ordinary::shipped().words_of(&label).len() as f64,
             Self::Lures => lures_in(&label).count() as f64,
             Self::Foreign => count(|c| !c.is_ascii()),

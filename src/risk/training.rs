@@ -22,11 +22,35 @@ const LEAST_OF_A_CLASS: usize = 10;
 const PAPER: [(&str, Learner); 3] = [
     ("Support vectors", Learner::Svc),
     ("Random forest", Learner::Forest { trees: 100 }),
-    ("Gradient boosting", Learner::Boosting { trees: 100, depth: 3, rate: 0.1, share: 1.0 }),
+    (
+        "Gradient boosting",
+        Learner::Boosting {
+            trees: 100,
+            depth: 3,
+            rate: 0.1,
+            share: 1.0,
+        },
+    ),
 ];
 const EXTENDED: [(&str, Learner); 3] = [
-    ("shallow boosting", Learner::Boosting { trees: 400, depth: 3, rate: 0.08, share: 0.5 }),
-    ("deep boosting", Learner::Boosting { trees: 300, depth: 6, rate: 0.05, share: 0.3 }),
+    (
+        "shallow boosting",
+        Learner::Boosting {
+            trees: 400,
+            depth: 3,
+            rate: 0.08,
+            share: 0.5,
+        },
+    ),
+    (
+        "deep boosting",
+        Learner::Boosting {
+            trees: 300,
+            depth: 6,
+            rate: 0.05,
+            share: 0.3,
+        },
+    ),
     ("a forest", Learner::Forest { trees: 100 }),
 ];
 
@@ -47,8 +71,31 @@ pub struct Labels {
     pub malicious: Option<String>,
 }
 
-const BAD: [&str; 11] = ["1", "1.0", "true", "yes", "bad", "malicious", "malign", "phishing", "malware", "spam", "confirmed"];
-const GOOD: [&str; 10] = ["0", "0.0", "false", "no", "good", "benign", "legit", "legitimate", "clean", "dismissed"];
+const BAD: [&str; 11] = [
+    "1",
+    "1.0",
+    "true",
+    "yes",
+    "bad",
+    "malicious",
+    "malign",
+    "phishing",
+    "malware",
+    "spam",
+    "confirmed",
+];
+const GOOD: [&str; 10] = [
+    "0",
+    "0.0",
+    "false",
+    "no",
+    "good",
+    "benign",
+    "legit",
+    "legitimate",
+    "clean",
+    "dismissed",
+];
 const MOST_LABELS: usize = 20;
 
 fn is_known(label: &str) -> bool {
@@ -71,9 +118,17 @@ fn values(table: &Table, column: usize) -> Vec<String> {
 impl Labels {
     /// The columns that could hold labels, with their values. The likeliest is first.
     pub fn choices(table: &Table) -> Vec<(String, Vec<String>)> {
-        let all = table.titles.iter().enumerate().rev().map(|(at, title)| (title.clone(), values(table, at)));
-        let is_titled =
-            |title: &str| ["label", "class", "malicious", "verdict"].iter().any(|word| title.to_lowercase().contains(word));
+        let all = table
+            .titles
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(at, title)| (title.clone(), values(table, at)));
+        let is_titled = |title: &str| {
+            ["label", "class", "malicious", "verdict"]
+                .iter()
+                .any(|word| title.to_lowercase().contains(word))
+        };
         all.filter(|(_, values)| (2..=MOST_LABELS).contains(&values.len()))
             .sorted_by_key(|(title, _)| !is_titled(title))
             .collect()
@@ -81,24 +136,53 @@ impl Labels {
 
     /// Whether the values say which of them is malicious.
     pub fn are_plain(values: &[String]) -> bool {
-        values.iter().all(|value| is_known(value)) || values.iter().any(|value| value == "malicious" || value == "1")
+        values.iter().all(|value| is_known(value))
+            || values
+                .iter()
+                .any(|value| value == "malicious" || value == "1")
     }
 
     /// `None` for a row without a label.
     fn read(&self, table: &Table) -> Result<Vec<Option<bool>>> {
         let column = table.column(&self.column)?;
         let values = values(table, column);
-        let has =
-            format!("The column “{}” has {}", self.column, values.iter().take(8).map(|value| format!("“{value}”")).join(", "));
-        ensure!(!values.is_empty(), "There are no labelled rows to learn from");
-        ensure!(values.len() > 1, "{has} and nothing else. A model needs two classes, malicious and not");
-        let given = self.malicious.as_ref().map(|value| value.trim().to_lowercase());
+        let has = format!(
+            "The column “{}” has {}",
+            self.column,
+            values
+                .iter()
+                .take(8)
+                .map(|value| format!("“{value}”"))
+                .join(", ")
+        );
         ensure!(
-            given.as_ref().map_or(Self::are_plain(&values), |given| values.contains(given)),
+            !values.is_empty(),
+            "There are no labelled rows to learn from"
+        );
+        ensure!(
+            values.len() > 1,
+            "{has} and nothing else. A model needs two classes, malicious and not"
+        );
+        let given = self
+            .malicious
+            .as_ref()
+            .map(|value| value.trim().to_lowercase());
+        ensure!(
+            given
+                .as_ref()
+                .map_or(Self::are_plain(&values), |given| values.contains(given)),
             "{has}. Say which of these means malicious (--positive)"
         );
-        let is_bad = |value: String| given.as_ref().map_or(BAD.contains(&value.as_str()), |given| *given == value);
-        Ok(table.rows.iter().map(|row| (!row[column].is_empty()).then(|| is_bad(row[column].to_lowercase()))).collect())
+        let is_bad = |value: String| {
+            given
+                .as_ref()
+                .map_or(BAD.contains(&value.as_str()), |given| *given == value)
+        };
+        Ok(table
+            .rows
+            .iter()
+            .map(|row| (!row[column].is_empty()).then(|| is_bad(row[column].to_lowercase())))
+            .collect())
     }
 }
 
@@ -122,7 +206,9 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn in_use(&self) -> Result<&Entry> {
-        self.entries.get(self.chosen).context("The project's model is damaged. Train it again")
+        self.entries
+            .get(self.chosen)
+            .context("The project's model is damaged. Train it again")
     }
 }
 
@@ -134,14 +220,25 @@ impl Examples {
         let rows = (0..self.bad.len()).filter(|&row| wanted(row)).collect_vec();
         Self {
             features: self.features.clone(),
-            columns: self.columns.iter().map(|column| picked(column, &rows)).collect(),
+            columns: self
+                .columns
+                .iter()
+                .map(|column| picked(column, &rows))
+                .collect(),
             bad: picked(&self.bad, &rows),
         }
     }
 
     fn only(&self, kept: &[usize]) -> Self {
-        let (features, columns) = kept.iter().map(|&at| (self.features[at].clone(), self.columns[at].clone())).unzip();
-        Self { features, columns, bad: self.bad.clone() }
+        let (features, columns) = kept
+            .iter()
+            .map(|&at| (self.features[at].clone(), self.columns[at].clone()))
+            .unzip();
+        Self {
+            features,
+            columns,
+            bad: self.bad.clone(),
+        }
     }
 
     /// The paper's features with the highest chi-square, after scaling to 0..1.
@@ -149,11 +246,17 @@ impl Examples {
         let share = self.bad.iter().filter(|&&bad| bad).count() as f64 / self.bad.len() as f64;
         let chi_square = |at: usize| {
             let ([low, range], mut sums) = (Scaling::MinMax.of(&self.columns[at]), [0.0; 2]);
-            self.columns[at].iter().zip(&self.bad).for_each(|(x, &bad)| sums[usize::from(bad)] += (x - low) / range);
+            self.columns[at]
+                .iter()
+                .zip(&self.bad)
+                .for_each(|(x, &bad)| sums[usize::from(bad)] += (x - low) / range);
             let total = (sums[0] + sums[1]).max(1e-12);
             (sums[1] - total * share).powi(2) / (total * share * (1.0 - share))
         };
-        let of_paper = self.features.iter().positions(|feature| !matches!(feature.origin, Origin::Sign(_)));
+        let of_paper = self
+            .features
+            .iter()
+            .positions(|feature| !matches!(feature.origin, Origin::Sign(_)));
         of_paper
             .map(|at| (chi_square(at), at))
             .k_largest_by(KEPT_FEATURES, |a, b| a.0.total_cmp(&b.0))
@@ -170,35 +273,67 @@ impl Examples {
     fn measure(&self, title: String, mut model: Model, calibration: Option<Calibration>) -> Entry {
         let sums = Mutex::new(vec![0.0; self.features.len()]);
         let scores = model.each(&self.columns, self.bad.len(), |_, score, blame| {
-            lock(&sums).iter_mut().zip(blame).for_each(|(sum, blame)| *sum += f64::from(blame.abs()));
+            lock(&sums)
+                .iter_mut()
+                .zip(blame)
+                .for_each(|(sum, blame)| *sum += f64::from(blame.abs()));
             calibration.unwrap_or(Calibration::NONE).log_odds(score)
         });
         model.calibration = calibration.unwrap_or_else(|| Calibration::fit(&scores, &self.bad));
         let sums = lock(&sums);
         let total = sums.iter().sum::<f64>().max(1e-9);
-        let shares = model.by_origin(sums.iter().map(|sum| (sum / total) as f32)).into_iter().filter(|(_, share)| *share > 0.0);
-        let important = shares.take(10).map(|(origin, share)| (inert(origin.title()).into_owned(), share)).collect();
-        Entry { title, measures: Measures::new(&scores, &self.bad), important, model }
+        let shares = model
+            .by_origin(sums.iter().map(|sum| (sum / total) as f32))
+            .into_iter()
+            .filter(|(_, share)| *share > 0.0);
+        let important = shares
+            .take(10)
+            .map(|(origin, share)| (inert(origin.title()).into_owned(), share))
+            .collect();
+        Entry {
+            title,
+            measures: Measures::new(&scores, &self.bad),
+            important,
+            model,
+        }
     }
 
     /// The set of extended learners that does best in cross-validation, and its calibration from the same scores.
     fn best_ensemble(&self, seed: u64, progress: &Progress) -> Result<(Vec<usize>, Calibration)> {
         let of_fold = |(fold, learner): (usize, Learner)| {
-            let model = Model::train(&self.rows(|row| row % FOLDS != fold), Scaling::MinMax, &[learner], seed, progress)?;
+            let model = Model::train(
+                &self.rows(|row| row % FOLDS != fold),
+                Scaling::MinMax,
+                &[learner],
+                seed,
+                progress,
+            )?;
             progress.advance(1)?;
             Ok(self.rows(|row| row % FOLDS == fold).scores(&model))
         };
-        let tasks = (0..FOLDS).cartesian_product(EXTENDED.map(|(_, learner)| learner)).collect_vec();
-        let scores: Vec<Vec<f32>> = tasks.into_par_iter().with_max_len(1).map(of_fold).collect::<Result<_>>()?;
+        let tasks = (0..FOLDS)
+            .cartesian_product(EXTENDED.map(|(_, learner)| learner))
+            .collect_vec();
+        let scores: Vec<Vec<f32>> = tasks
+            .into_par_iter()
+            .with_max_len(1)
+            .map(of_fold)
+            .collect::<Result<_>>()?;
         let tried = (0..EXTENDED.len()).powerset().skip(1).map(|set| {
             let mean = |row: usize| {
-                set.iter().map(|at| scores[row % FOLDS * EXTENDED.len() + at][row / FOLDS]).sum::<f32>() / set.len() as f32
+                set.iter()
+                    .map(|at| scores[row % FOLDS * EXTENDED.len() + at][row / FOLDS])
+                    .sum::<f32>()
+                    / set.len() as f32
             };
             let means = (0..self.bad.len()).map(mean).collect_vec();
             let calibration = Calibration::fit(&means, &self.bad);
             (calibration.loss(&means, &self.bad), (set, calibration))
         });
-        Ok(tried.min_by(|a, b| a.0.total_cmp(&b.0)).context("There is no learner")?.1)
+        Ok(tried
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .context("There is no learner")?
+            .1)
     }
 }
 
@@ -220,13 +355,25 @@ pub fn train(
         "There are too few rows: {malicious} malicious and {} others. A model needs at least {LEAST_OF_A_CLASS} of each",
         order.len() - malicious
     );
-    progress.begin("Training the models", if models == Models::All { 8 + (FOLDS * EXTENDED.len()) as u64 } else { 7 });
+    progress.begin(
+        "Training the models",
+        if models == Models::All {
+            8 + (FOLDS * EXTENDED.len()) as u64
+        } else {
+            7
+        },
+    );
     // With the classes in turn, every fifth row is a stratified sample.
     Rng::with_seed(seed).shuffle(&mut order);
     order.sort_by_key(|&row| truth[row]);
     let is_held_out = |at: usize| at % FOLDS == FOLDS - 1;
     let rows = Rows::new(table);
-    let training_rows = order.iter().enumerate().filter(|&(at, _)| !is_held_out(at)).map(|(_, &row)| row).collect_vec();
+    let training_rows = order
+        .iter()
+        .enumerate()
+        .filter(|&(at, _)| !is_held_out(at))
+        .map(|(_, &row)| row)
+        .collect_vec();
     let features = rows.features(table.column(&labels.column)?, &training_rows);
     let all = Examples {
         columns: rows.columns(&features, &order),
@@ -241,18 +388,31 @@ pub fn train(
     );
 
     let mut remarks = Vec::new();
-    let others = values(table, table.column(&labels.column)?).into_iter().filter(|value| !is_known(value)).join("”, “");
+    let others = values(table, table.column(&labels.column)?)
+        .into_iter()
+        .filter(|value| !is_known(value))
+        .join("”, “");
     remarks.extend(
-        (labels.malicious.is_none() && !others.is_empty()).then(|| format!("Rows labelled “{others}” count as not malicious.")),
+        (labels.malicious.is_none() && !others.is_empty())
+            .then(|| format!("Rows labelled “{others}” count as not malicious.")),
     );
-    remarks.extend(
-        (order.len() < truth.len()).then(|| format!("Left out {} without a label.", counted(truth.len() - order.len(), "row"))),
-    );
-    remarks.extend(
-        (training_rows.len() > SVC_ROWS)
-            .then(|| format!("The support vector classifiers learnt from a random sample of {}.", counted(SVC_ROWS, "row"))),
-    );
-    let so_far = Mutex::new(Comparison { table: title.to_owned(), remarks, ..Comparison::default() });
+    remarks.extend((order.len() < truth.len()).then(|| {
+        format!(
+            "Left out {} without a label.",
+            counted(truth.len() - order.len(), "row")
+        )
+    }));
+    remarks.extend((training_rows.len() > SVC_ROWS).then(|| {
+        format!(
+            "The support vector classifiers learnt from a random sample of {}.",
+            counted(SVC_ROWS, "row")
+        )
+    }));
+    let so_far = Mutex::new(Comparison {
+        table: title.to_owned(),
+        remarks,
+        ..Comparison::default()
+    });
     let finished = |entry: Entry| {
         let mut so_far = lock(&so_far);
         so_far.entries.push(entry.clone());
@@ -260,27 +420,64 @@ pub fn train(
         progress.advance(1).map(|()| entry)
     };
     let scalings = [("min-max", Scaling::MinMax), ("robust", Scaling::Robust)];
-    let six = PAPER.into_iter().cartesian_product(scalings).filter(|_| !kept.is_empty()).collect_vec();
+    let six = PAPER
+        .into_iter()
+        .cartesian_product(scalings)
+        .filter(|_| !kept.is_empty())
+        .collect_vec();
     let (few, few_held_out) = (training.only(&kept), held_out.only(&kept));
-    let one_of_six = |&((learner_title, learner), (scaling_title, scaling)): &((&str, Learner), (&str, Scaling))| {
+    let one_of_six = |&((learner_title, learner), (scaling_title, scaling)): &(
+        (&str, Learner),
+        (&str, Scaling),
+    )| {
         let model = Model::train(&few, scaling, &[learner], seed, progress)?;
-        anyhow::Ok(finished(few_held_out.measure(format!("{learner_title}, {scaling_title} scaling"), model, None))?)
+        anyhow::Ok(finished(few_held_out.measure(
+            format!("{learner_title}, {scaling_title} scaling"),
+            model,
+            None,
+        ))?)
     };
-    let mut entries: Vec<Entry> = six.par_iter().with_max_len(1).map(one_of_six).collect::<Result<_>>()?;
+    let mut entries: Vec<Entry> = six
+        .par_iter()
+        .with_max_len(1)
+        .map(one_of_six)
+        .collect::<Result<_>>()?;
 
     let (chosen, again) = if models == Models::All {
         let (set, calibration) = training.best_ensemble(seed, progress)?;
         let (titles, learners): (Vec<_>, Vec<_>) = set.iter().map(|&at| EXTENDED[at]).unzip();
         let model = Model::train(&training, Scaling::MinMax, &learners, seed, progress)?;
-        entries.push(finished(held_out.measure(format!("Extended: {}", titles.join(", ")), model, Some(calibration)))?);
-        (entries.len() - 1, Model::train(&all, Scaling::MinMax, &learners, seed, progress)?)
+        entries.push(finished(held_out.measure(
+            format!("Extended: {}", titles.join(", ")),
+            model,
+            Some(calibration),
+        ))?);
+        (
+            entries.len() - 1,
+            Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
+        )
     } else {
-        let merit = |entry: &Entry| (entry.measures.caught + entry.measures.cleared, (1e6 * entry.measures.auc()) as u32);
-        let best = entries.iter().position_max_by_key(merit).context("There is no model")?;
+        let merit = |entry: &Entry| {
+            (
+                entry.measures.caught + entry.measures.cleared,
+                (1e6 * entry.measures.auc()) as u32,
+            )
+        };
+        let best = entries
+            .iter()
+            .position_max_by_key(merit)
+            .context("There is no model")?;
         let ((_, learner), (_, scaling)) = six[best];
-        (best, Model::train(&all.only(&kept), scaling, &[learner], seed, progress)?)
+        (
+            best,
+            Model::train(&all.only(&kept), scaling, &[learner], seed, progress)?,
+        )
     };
     let calibration = entries[chosen].model.calibration;
     entries[chosen].model = again.calibrated(calibration);
-    Ok(Comparison { entries, chosen, ..lock(&so_far).clone() })
+    Ok(Comparison {
+        entries,
+        chosen,
+        ..lock(&so_far).clone()
+    })
 }

@@ -22,13 +22,23 @@ pub struct Check {
 
 impl Check {
     pub fn new(brands: Vec<Brand>, fonts: &Fonts, sensitivity: Sensitivity) -> Self {
-        Self { scanner: Scanner::new(brands, fonts.likeness().clone(), sensitivity), pass: Pass::Plain, checked: Vec::new() }
+        Self {
+            scanner: Scanner::new(brands, fonts.likeness().clone(), sensitivity),
+            pass: Pass::Plain,
+            checked: Vec::new(),
+        }
     }
 
     /// For a result that will be stored, which keeps what any sensitivity would show.
     pub fn to_store(brands: Vec<Brand>, fonts: &Fonts) -> Result<Self> {
-        ensure!(!brands.is_empty(), "There is no brand to check against. Add one first");
-        Ok(Self { pass: Pass::Hashed, ..Self::new(brands, fonts, Sensitivity::Broad) })
+        ensure!(
+            !brands.is_empty(),
+            "There is no brand to check against. Add one first"
+        );
+        Ok(Self {
+            pass: Pass::Hashed,
+            ..Self::new(brands, fonts, Sensitivity::Broad)
+        })
     }
 
     pub fn brands(&self) -> &[Brand] {
@@ -40,22 +50,42 @@ impl Check {
         begin_reading("Checking", inputs, progress);
         for input in inputs {
             let (reading, parts) =
-                fold_names(input, self.pass, progress, |found: &mut Found, entry| found.check(&self.scanner, entry.name))?;
-            self.checked.push(Checked { purpose: Purpose::Feed, reading, findings: Found::merged(parts) });
+                fold_names(input, self.pass, progress, |found: &mut Found, entry| {
+                    found.check(&self.scanner, entry.name)
+                })?;
+            self.checked.push(Checked {
+                purpose: Purpose::Feed,
+                reading,
+                findings: Found::merged(parts),
+            });
         }
         Ok(())
     }
 
     pub fn kept_list(&mut self, project: &Project, list: &List, progress: &Progress) -> Result<()> {
-        progress.begin(format!("Checking {}", list.reading.title), list.reading.tally.names);
+        progress.begin(
+            format!("Checking {}", list.reading.title),
+            list.reading.tally.names,
+        );
         let names = project.list_names(list.id)?;
         let check = |names: &[crate::name::Name]| {
             let mut found = Found::default();
-            names.iter().for_each(|name| found.check(&self.scanner, name.ascii()));
+            names
+                .iter()
+                .for_each(|name| found.check(&self.scanner, name.ascii()));
             progress.advance(names.len() as u64).map(|()| found)
         };
-        let findings = Found::merged(names.par_chunks(8192).map(check).collect::<Result<_, _>>()?);
-        self.checked.push(Checked { purpose: list.purpose, reading: list.reading.clone(), findings });
+        let findings = Found::merged(
+            names
+                .par_chunks(8192)
+                .map(check)
+                .collect::<Result<_, _>>()?,
+        );
+        self.checked.push(Checked {
+            purpose: list.purpose,
+            reading: list.reading.clone(),
+            findings,
+        });
         Ok(())
     }
 
@@ -66,15 +96,29 @@ impl Check {
     }
 
     /// What a project that has stored this check shows of it.
-    pub fn among<'a>(&'a self, snapshot: &'a Snapshot, sensitivity: Option<Sensitivity>) -> impl Iterator<Item = Case<'a>> {
-        let found: rustc_hash::FxHashSet<_> =
-            self.checked.iter().flat_map(|list| &list.findings).map(|finding| (&finding.name, &finding.brand)).collect();
-        snapshot.visible(sensitivity).filter(move |case| found.contains(&(&case.stored.finding.name, &case.stored.finding.brand)))
+    pub fn among<'a>(
+        &'a self,
+        snapshot: &'a Snapshot,
+        sensitivity: Option<Sensitivity>,
+    ) -> impl Iterator<Item = Case<'a>> {
+        let found: rustc_hash::FxHashSet<_> = self
+            .checked
+            .iter()
+            .flat_map(|list| &list.findings)
+            .map(|finding| (&finding.name, &finding.brand))
+            .collect();
+        snapshot.visible(sensitivity).filter(move |case| {
+            found.contains(&(&case.stored.finding.name, &case.stored.finding.brand))
+        })
     }
 
     /// The findings of all the lists, each once, the worst first.
     pub fn ranked(&self) -> Vec<&Finding> {
-        let mut findings = self.checked.iter().flat_map(|list| &list.findings).collect_vec();
+        let mut findings = self
+            .checked
+            .iter()
+            .flat_map(|list| &list.findings)
+            .collect_vec();
         findings.par_sort_unstable_by_key(|finding| rank(finding));
         findings.dedup();
         findings
@@ -105,7 +149,10 @@ impl Found {
     }
 
     fn merged(parts: Vec<Self>) -> Vec<Finding> {
-        let mut findings = parts.into_iter().flat_map(|part| part.findings).collect_vec();
+        let mut findings = parts
+            .into_iter()
+            .flat_map(|part| part.findings)
+            .collect_vec();
         findings.par_sort_unstable_by(|a, b| rank(a).cmp(&rank(b)));
         findings.dedup();
         findings

@@ -27,41 +27,90 @@ const IDENTIFIER_BITS: f32 = 6.0;
 /// An ending such as `.com` on both says nothing about whether they look alike.
 fn without_shared_suffix<'a>(a: &'a str, b: &'a str) -> [&'a str; 2] {
     match (a.rsplit_once('.'), b.rsplit_once('.')) {
-        (Some((a, ours)), Some((b, theirs))) if skeleton(ours) == skeleton(theirs) => without_shared_suffix(a, b),
+        (Some((a, ours)), Some((b, theirs))) if skeleton(ours) == skeleton(theirs) => {
+            without_shared_suffix(a, b)
+        }
         _ => [a, b],
     }
 }
 
 /// Punycode is decoded, unless the accents in an `xn--` show that it is meant as it stands.
 fn as_drawn([a, b]: &[String; 2]) -> [Cow<'_, str>; 2] {
-    let literal = [a, b].iter().any(|text| text.contains("xn--") && !text.is_ascii());
-    without_shared_suffix(a, b).map(|text| if literal { text.into() } else { to_unicode(text) })
+    let literal = [a, b]
+        .iter()
+        .any(|text| text.contains("xn--") && !text.is_ascii());
+    without_shared_suffix(a, b).map(|text| {
+        if literal {
+            text.into()
+        } else {
+            to_unicode(text)
+        }
+    })
 }
 
-pub fn compare(source: &Source, models: &Models, hardware: &Hardware, progress: &Progress) -> Result<Compared> {
+pub fn compare(
+    source: &Source,
+    models: &Models,
+    hardware: &Hardware,
+    progress: &Progress,
+) -> Result<Compared> {
     let table = Table::read(source, Some("name_a"), progress)?;
     let columns = [table.column("name_a")?, table.column("name_b")?];
-    let pairs: Vec<[String; 2]> = table.rows.iter().map(|row| columns.map(|column| row[column].clone())).collect();
-    let too_long = pairs.iter().position(|pair| pair.iter().any(|text| text.chars().count() > MAX_COMPARED));
-    ensure!(too_long.is_none(), "Row {} has more than {MAX_COMPARED} characters in a name", too_long.unwrap_or(0) + 1);
+    let pairs: Vec<[String; 2]> = table
+        .rows
+        .iter()
+        .map(|row| columns.map(|column| row[column].clone()))
+        .collect();
+    let too_long = pairs
+        .iter()
+        .position(|pair| pair.iter().any(|text| text.chars().count() > MAX_COMPARED));
+    ensure!(
+        too_long.is_none(),
+        "Row {} has more than {MAX_COMPARED} characters in a name",
+        too_long.unwrap_or(0) + 1
+    );
     progress.begin("Comparing", pairs.len() as u64);
     let mut fonts = models.fonts.clone();
     super::fonts::cover(
         &mut fonts,
-        &pairs.iter().flatten().flat_map(|text| to_unicode(text).chars().collect::<Vec<_>>()).unique().collect::<String>(),
+        &pairs
+            .iter()
+            .flatten()
+            .flat_map(|text| to_unicode(text).chars().collect::<Vec<_>>())
+            .unique()
+            .collect::<String>(),
     );
-    let (aligner, identifier, mut scores) = (Aligner::new(fonts.likeness().clone()), models.identifier(hardware)?, Vec::new());
+    let (aligner, identifier, mut scores) = (
+        Aligner::new(fonts.likeness().clone()),
+        models.identifier(hardware)?,
+        Vec::new(),
+    );
     for pairs in pairs.chunks(2048) {
         let texts = pairs.iter().flat_map(as_drawn).collect_vec();
         let encodings = on_device(hardware, || identifier.encode(&fonts, &texts))?;
-        scores.par_extend(texts.par_chunks(2).zip(encodings.par_chunks(2)).zip(pairs).map(|((texts, encodings), pair)| {
-            // Blanks where no font has a character would look alike.
-            let seen = texts.iter().all(|text| fonts.missing(text).is_empty());
-            let by_eye = if seen { IDENTIFIER_BITS * (identifier.threshold - encodings[0].distance(&encodings[1])) } else { 0.0 };
-            let same = pair[0] == pair[1];
-            let bits = (disguise_bits(&aligner, &texts[0], &texts[1]) + by_eye) / 10.0;
-            if same { 1.0 } else { 0.5 + 0.5 * bits / (1.0 + bits.abs()) }
-        }));
+        scores.par_extend(
+            texts
+                .par_chunks(2)
+                .zip(encodings.par_chunks(2))
+                .zip(pairs)
+                .map(|((texts, encodings), pair)| {
+                    // Blanks where no font has a character would look alike.
+                    let seen = texts.iter().all(|text| fonts.missing(text).is_empty());
+                    let by_eye = if seen {
+                        IDENTIFIER_BITS
+                            * (identifier.threshold - encodings[0].distance(&encodings[1]))
+                    } else {
+                        0.0
+                    };
+                    let same = pair[0] == pair[1];
+                    let bits = (disguise_bits(&aligner, &texts[0], &texts[1]) + by_eye) / 10.0;
+                    if same {
+                        1.0
+                    } else {
+                        0.5 + 0.5 * bits / (1.0 + bits.abs())
+                    }
+                }),
+        );
         progress.advance(pairs.len() as u64)?;
     }
     Ok(Compared { pairs, scores })

@@ -18,19 +18,35 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(aligner: &Aligner, brand: &Name, name: &Name) -> Self {
-        Self { marks: Marks::between(aligner, &Brand::new("", brand), name), brand: brand.clone(), name: name.clone() }
+        Self {
+            marks: Marks::between(aligner, &Brand::new("", brand), name),
+            brand: brand.clone(),
+            name: name.clone(),
+        }
     }
 
     /// The brand, then the suspect.
     pub fn marked(&self, fonts: &Fonts, font: FontId, em: f32) -> [Marked; 2] {
-        [(&self.brand, &self.marks.in_brand), (&self.name, &self.marks.in_name)]
-            .map(|(name, changed)| Marked { drawing: fonts.draw(&name.unicode(), font, em), changed: changed.clone() })
+        [
+            (&self.brand, &self.marks.in_brand),
+            (&self.name, &self.marks.in_name),
+        ]
+        .map(|(name, changed)| Marked {
+            drawing: fonts.draw(&name.unicode(), font, em),
+            changed: changed.clone(),
+        })
     }
 
     pub fn overlaid(&self, fonts: &Fonts, font: FontId, em: f32, inks: Inks) -> RgbaImage {
-        let (suspect, real) = (fonts.shape(&self.name.unicode(), font), fonts.shape(&self.brand.unicode(), font));
+        let (suspect, real) = (
+            fonts.shape(&self.name.unicode(), font),
+            fonts.shape(&self.brand.unicode(), font),
+        );
         let suspect = suspect.draw(em);
-        let anchor = suspect.spans.get(self.marks.stretch.start).map_or(0.0, |span| span.start);
+        let anchor = suspect
+            .spans
+            .get(self.marks.stretch.start)
+            .map_or(0.0, |span| span.start);
         // Painted where the imitation starts, to the fraction of a pixel, so that equal letters cover each other exactly.
         let real = real.draw_from(em, anchor);
         overlay(&real.ink, &suspect.ink, inks)
@@ -41,16 +57,32 @@ impl Comparison {
         const EM: f32 = 56.0;
         let inks = Inks::ON_WHITE;
         let [real, suspect] = self.marked(fonts, font, EM);
-        let [small_real, small_suspect] = self.marked(fonts, font, ADDRESS_BAR_EM).map(|small| small.coloured(inks.text, None));
+        let [small_real, small_suspect] = self
+            .marked(fonts, font, ADDRESS_BAR_EM)
+            .map(|small| small.coloured(inks.text, None));
         sheet(
             &[
                 (0, fonts.caption("Yours")),
                 (0, real.coloured(inks.text, Some(inks.lost))),
-                (16, fonts.caption(&format!("Found: {}", self.name.defanged()))),
+                (
+                    16,
+                    fonts.caption(&format!("Found: {}", self.name.defanged())),
+                ),
                 (0, suspect.coloured(inks.text, Some(inks.added))),
-                (16, fonts.caption("Overlaid: solid red is only in the found name, hatched blue only in yours")),
+                (
+                    16,
+                    fonts.caption(
+                        "Overlaid: solid red is only in the found name, hatched blue only in yours",
+                    ),
+                ),
                 (0, self.overlaid(fonts, font, EM, inks)),
-                (16, fonts.caption(&format!("At address-bar size, in {}", fonts.face(font).name))),
+                (
+                    16,
+                    fonts.caption(&format!(
+                        "At address-bar size, in {}",
+                        fonts.face(font).name
+                    )),
+                ),
                 (4, small_real),
                 (0, small_suspect),
             ],

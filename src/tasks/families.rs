@@ -38,9 +38,25 @@ pub struct Settings {
 }
 
 /// The order of the names decides what a seed draws, so they are taken in sorted order wherever they came from.
-pub fn cluster(names: &mut [Name], settings: Settings, live: &Latest<Curves>, progress: &Progress) -> Result<Clustering> {
+pub fn cluster(
+    names: &mut [Name],
+    settings: Settings,
+    live: &Latest<Curves>,
+    progress: &Progress,
+) -> Result<Clustering> {
     rayon::slice::ParallelSliceMut::par_sort_unstable(names);
-    rayon::scope(|_| guarded(|| family::cluster(names, settings.k, settings.device, settings.seed, live, progress)))
+    rayon::scope(|_| {
+        guarded(|| {
+            family::cluster(
+                names,
+                settings.k,
+                settings.device,
+                settings.seed,
+                live,
+                progress,
+            )
+        })
+    })
 }
 
 /// Replaces the project's families.
@@ -64,19 +80,41 @@ pub fn store(
     };
     progress.advance(0)?;
     let titles = serde_json::to_vec(&inherited_titles(project, names, clustering))?;
-    project.store(&[(Slot::Families, Some(&serde_json::to_vec(&families)?)), (Slot::FamilyTitles, Some(&titles))])
+    project.store(&[
+        (Slot::Families, Some(&serde_json::to_vec(&families)?)),
+        (Slot::FamilyTitles, Some(&titles)),
+    ])
 }
 
 /// A title goes to the new family that has the most of the old one's names. `names` are sorted.
 fn inherited_titles(project: &Project, names: &[Name], clustering: &Clustering) -> Titles {
     let mut inherited = Titles::new();
-    let titles: Titles = project.stored_json(Slot::FamilyTitles).ok().flatten().unwrap_or_default();
-    let old: Option<Families> = if titles.is_empty() { None } else { project.stored_json(Slot::Families).ok().flatten() };
+    let titles: Titles = project
+        .stored_json(Slot::FamilyTitles)
+        .ok()
+        .flatten()
+        .unwrap_or_default();
+    let old: Option<Families> = if titles.is_empty() {
+        None
+    } else {
+        project.stored_json(Slot::Families).ok().flatten()
+    };
     for (family, title) in titles.into_iter().filter(|(_, title)| !title.is_empty()) {
-        let members = old.iter().filter_map(|old| old.portrait.families.get(family)).flat_map(|family| &family.members);
-        let heirs = members.filter_map(|name| names.binary_search(name).ok()).counts_by(|at| clustering.members[at]);
-        if let Some((heir, _)) = heirs.into_iter().max_by_key(|&(heir, count)| (count, Reverse(heir))) {
-            inherited.entry(heir).and_modify(|other| *other = format!("{other}, {title}")).or_insert(title);
+        let members = old
+            .iter()
+            .filter_map(|old| old.portrait.families.get(family))
+            .flat_map(|family| &family.members);
+        let heirs = members
+            .filter_map(|name| names.binary_search(name).ok())
+            .counts_by(|at| clustering.members[at]);
+        if let Some((heir, _)) = heirs
+            .into_iter()
+            .max_by_key(|&(heir, count)| (count, Reverse(heir)))
+        {
+            inherited
+                .entry(heir)
+                .and_modify(|other| *other = format!("{other}, {title}"))
+                .or_insert(title);
         }
     }
     inherited
@@ -91,19 +129,32 @@ pub fn rename(project: &mut Project, family: usize, title: &str) -> Result<()> {
 impl Families {
     /// Safe to show.
     pub fn title(&self, family: usize, titles: Option<&Titles>) -> String {
-        let given = titles.and_then(|titles| titles.get(&family)).filter(|title| !title.is_empty()).cloned();
-        inert(&given.or_else(|| Some(self.portrait.families.get(family)?.headline())).unwrap_or_default()).into_owned()
+        let given = titles
+            .and_then(|titles| titles.get(&family))
+            .filter(|title| !title.is_empty())
+            .cloned();
+        inert(
+            &given
+                .or_else(|| Some(self.portrait.families.get(family)?.headline()))
+                .unwrap_or_default(),
+        )
+        .into_owned()
     }
 
     /// The nearest family, and whether the name really belongs there.
     pub fn family_of(&self, name: &Name) -> Result<(usize, bool)> {
         let family = self.model.nearest(std::slice::from_ref(name))?[0];
-        let is_member = self.portrait.families.get(family).is_some_and(|family| family.members.binary_search(name).is_ok());
+        let is_member = self
+            .portrait
+            .families
+            .get(family)
+            .is_some_and(|family| family.members.binary_search(name).is_ok());
         Ok((family, is_member || self.model.fits(name, family)))
     }
 }
 
 /// Families are numbered from 1, the largest first.
 pub fn sheet<'a>(rows: &'a [(&'a Name, usize)]) -> Sheet<'a> {
-    Sheet::of_names(rows.len(), move |row| rows[row].0).column("cluster", move |row| Cell::Number(rows[row].1 as f64 + 1.0))
+    Sheet::of_names(rows.len(), move |row| rows[row].0)
+        .column("cluster", move |row| Cell::Number(rows[row].1 as f64 + 1.0))
 }

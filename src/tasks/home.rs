@@ -42,13 +42,17 @@ pub struct Home(pub PathBuf);
 impl Home {
     /// `GLYPHWATCH_HOME`, or the system's folder for application data.
     pub fn of_user() -> Result<Self> {
-        let folder =
-            std::env::var_os("GLYPHWATCH_HOME").map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("glyphwatch")));
-        folder.map(Self).context("There is no home folder. Set GLYPHWATCH_HOME to a folder for projects and preferences")
+        let folder = std::env::var_os("GLYPHWATCH_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::data_dir()?.join("glyphwatch")));
+        folder.map(Self).context(
+            "There is no home folder. Set GLYPHWATCH_HOME to a folder for projects and preferences",
+        )
     }
 
     fn file(&self, name: &str) -> Result<PathBuf> {
-        std::fs::create_dir_all(&self.0).with_context(|| format!("Cannot create the folder {}", self.0.display()))?;
+        std::fs::create_dir_all(&self.0)
+            .with_context(|| format!("Cannot create the folder {}", self.0.display()))?;
         Ok(self.0.join(name))
     }
 
@@ -61,7 +65,9 @@ impl Home {
     }
 
     pub fn save(&self, preferences: &Preferences) -> Result<()> {
-        crate::export::save(&self.file("preferences.json")?, |out| Ok(serde_json::to_writer_pretty(out, preferences)?))
+        crate::export::save(&self.file("preferences.json")?, |out| {
+            Ok(serde_json::to_writer_pretty(out, preferences)?)
+        })
     }
 
     pub fn project(&self, stem: &str) -> Result<PathBuf> {

@@ -33,17 +33,30 @@ struct Panicked(String);
 /// Runs a job, and turns a panic in it into an error so that the program and the project live on.
 pub fn guarded<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| panic.downcast_ref::<&str>().copied());
         Err(Panicked(text.unwrap_or("no detail").to_owned()).into())
     })
 }
 
 /// A lost card or exhausted memory comes out of wgpu as a panic or a failed read. Both become [`DeviceFailed`].
-pub fn on_device<T: Send>(hardware: &Hardware, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    let is_the_card =
-        |error: &anyhow::Error| hardware.is_gpu && (error.is::<Panicked>() || error.is::<crate::compute::ReadFailed>());
+pub fn on_device<T: Send>(
+    hardware: &Hardware,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let is_the_card = |error: &anyhow::Error| {
+        hardware.is_gpu && (error.is::<Panicked>() || error.is::<crate::compute::ReadFailed>())
+    };
     // Inside the pool, each of the many short parallel passes starts without waking a thread.
-    rayon::scope(|_| guarded(work)).map_err(|error| if is_the_card(&error) { error.context(DeviceFailed) } else { error })
+    rayon::scope(|_| guarded(work)).map_err(|error| {
+        if is_the_card(&error) {
+            error.context(DeviceFailed)
+        } else {
+            error
+        }
+    })
 }
 
 /// An error and its causes on one line, safe to show.

@@ -29,7 +29,12 @@ pub struct Show {
 }
 
 pub fn prepare(brand: &Brand, snapshot: &Snapshot) -> Result<Show> {
-    let is_allowed = |name: &Name| matches!(variant::registrability(name), Registrability::Allowed { .. });
+    let is_allowed = |name: &Name| {
+        matches!(
+            variant::registrability(name),
+            Registrability::Allowed { .. }
+        )
+    };
     let swaps = closest_swaps(brand, snapshot.fonts.likeness(), 60);
     let fake = swaps
         .iter()
@@ -37,19 +42,51 @@ pub fn prepare(brand: &Brand, snapshot: &Snapshot) -> Result<Show> {
         .or(swaps.first())
         .context("No letter of this name has a lookalike to show")?
         .clone();
-    let mut line_up = swaps.iter().take(3).cloned().map(Some).chain([None]).collect_vec();
+    let mut line_up = swaps
+        .iter()
+        .take(3)
+        .cloned()
+        .map(Some)
+        .chain([None])
+        .collect_vec();
     fastrand::Rng::with_seed(brand.domain.fingerprint()).shuffle(&mut line_up);
-    let drawing = Drawing { font: Default::default(), count: 6, strength: USUAL_STRENGTH, seed: 1 };
-    let imagined = vision::fakes(&snapshot.models, &brand.domain.unicode(), drawing, &Hardware::cpu())?.1;
+    let drawing = Drawing {
+        font: Default::default(),
+        count: 6,
+        strength: USUAL_STRENGTH,
+        seed: 1,
+    };
+    let imagined = vision::fakes(
+        &snapshot.models,
+        &brand.domain.unicode(),
+        drawing,
+        &Hardware::cpu(),
+    )?
+    .1;
     let variants = variant::variants(brand, &snapshot.models.studio().alphabet, &[]).take(COUNTED);
     let allowed = variants
-        .filter(|variant| variant.name.parts().suffix == brand.domain.parts().suffix && is_allowed(&variant.name))
+        .filter(|variant| {
+            variant.name.parts().suffix == brand.domain.parts().suffix && is_allowed(&variant.name)
+        })
         .collect_vec();
-    let single =
-        allowed.iter().filter(|variant| matches!(variant.technique, Technique::Homoglyph | Technique::LetterPair)).count();
-    let threats = snapshot.visible(None).filter(|case| case.is_threat()).map(|case| &case.stored.finding);
-    let found = threats.filter(|finding| finding.brand == brand.domain).collect_vec();
-    let is_checked = !snapshot.runs.is_empty() && snapshot.brands.iter().any(|own| own.domain == brand.domain);
+    let single = allowed
+        .iter()
+        .filter(|variant| {
+            matches!(
+                variant.technique,
+                Technique::Homoglyph | Technique::LetterPair
+            )
+        })
+        .count();
+    let threats = snapshot
+        .visible(None)
+        .filter(|case| case.is_threat())
+        .map(|case| &case.stored.finding);
+    let found = threats
+        .filter(|finding| finding.brand == brand.domain)
+        .collect_vec();
+    let is_checked =
+        !snapshot.runs.is_empty() && snapshot.brands.iter().any(|own| own.domain == brand.domain);
     Ok(Show {
         brand: brand.domain.clone(),
         line_up,
@@ -57,6 +94,11 @@ pub fn prepare(brand: &Brand, snapshot: &Snapshot) -> Result<Show> {
         imagined,
         allowed: (!allowed.is_empty()).then_some((single, allowed.len())),
         found: is_checked.then_some(found.len()),
-        worst: found.into_iter().unique_by(|finding| finding.name.parts().domain).take(4).cloned().collect(),
+        worst: found
+            .into_iter()
+            .unique_by(|finding| finding.name.parts().domain)
+            .take(4)
+            .cloned()
+            .collect(),
     })
 }

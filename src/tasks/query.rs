@@ -60,12 +60,18 @@ impl Query {
         let host = typed.parse::<Name>().ok();
         let matches = |case: &Case| {
             let finding = &case.stored.finding;
-            self.brand.as_ref().is_none_or(|brand| *brand == finding.brand)
-                && self.level.is_none_or(|level| level == finding.score.level())
+            self.brand
+                .as_ref()
+                .is_none_or(|brand| *brand == finding.brand)
+                && self
+                    .level
+                    .is_none_or(|level| level == finding.score.level())
                 && self.kind.is_none_or(|kind| finding.kinds.has(kind))
                 && self.status.is_none_or(|status| status == case.status)
                 && (!self.only_fresh || snapshot.is_fresh(case.stored))
-                && self.first_seen.is_none_or(|date| date == day(case.stored.first_seen))
+                && self
+                    .first_seen
+                    .is_none_or(|date| date == day(case.stored.first_seen))
                 && (finding.name.ascii().contains(&typed)
                     || host.as_ref() == Some(&finding.name)
                     || finding.name.unicode().contains(&typed)
@@ -73,13 +79,31 @@ impl Query {
         };
         let sifted: Vec<_> = snapshot.sifted(None).collect();
         let visible = || sifted.iter().filter(|(_, hider)| hider.is_none());
-        let (unfiltered, fresh) = (visible().count(), visible().filter(|(case, _)| snapshot.is_fresh(case.stored)).count());
-        let found = sifted.par_iter().filter(|(case, hider)| *hider == self.hidden_by && matches(case));
-        let found: Vec<_> =
-            found.map(|(case, _)| (case, (case.stored.finding.name.parts().domain, &case.stored.finding.brand))).collect();
+        let (unfiltered, fresh) = (
+            visible().count(),
+            visible()
+                .filter(|(case, _)| snapshot.is_fresh(case.stored))
+                .count(),
+        );
+        let found = sifted
+            .par_iter()
+            .filter(|(case, hider)| *hider == self.hidden_by && matches(case));
+        let found: Vec<_> = found
+            .map(|(case, _)| {
+                (
+                    case,
+                    (
+                        case.stored.finding.name.parts().domain,
+                        &case.stored.finding.brand,
+                    ),
+                )
+            })
+            .collect();
 
-        let (mut leaders, mut row_by_domain) =
-            (Vec::<&Case>::new(), FxHashMap::with_capacity_and_hasher(found.len(), Default::default()));
+        let (mut leaders, mut row_by_domain) = (
+            Vec::<&Case>::new(),
+            FxHashMap::with_capacity_and_hasher(found.len(), Default::default()),
+        );
         let mut hosts: Vec<(usize, u32)> = Vec::with_capacity(found.len());
         for (case, domain) in found {
             let row = *row_by_domain.entry(domain).or_insert(leaders.len());
@@ -93,7 +117,8 @@ impl Query {
             Order::Score => {}
             Order::Name => order.par_sort_by_cached_key(|row| finding(row).name.unicode()),
             Order::Brand => order.par_sort_by_key(|row| &finding(row).brand),
-            Order::Kind => order.par_sort_by_cached_key(|row| finding(row).kinds.iter().next().map(Kind::title)),
+            Order::Kind => order
+                .par_sort_by_cached_key(|row| finding(row).kinds.iter().next().map(Kind::title)),
             Order::Status => order.par_sort_by_key(|&row| leaders[row].status),
         }
         if self.reversed {
@@ -106,8 +131,20 @@ impl Query {
         for (end, &(row, position)) in (1..).zip(&hosts) {
             (row_of[position as usize], ends[place[row] as usize]) = (Some(place[row]), end);
         }
-        let (hosts, hidden) = (hosts.into_iter().map(|(_, position)| position).collect(), sifted.len() - unfiltered);
-        Rows { snapshot: snapshot.clone(), query: self.clone(), hosts, ends, row_of, unfiltered, fresh, hidden }
+        let (hosts, hidden) = (
+            hosts.into_iter().map(|(_, position)| position).collect(),
+            sifted.len() - unfiltered,
+        );
+        Rows {
+            snapshot: snapshot.clone(),
+            query: self.clone(),
+            hosts,
+            ends,
+            row_of,
+            unfiltered,
+            fresh,
+            hidden,
+        }
     }
 }
 
@@ -125,8 +162,14 @@ impl Rows {
     }
 
     pub fn hosts(&self, row: usize) -> impl ExactSizeIterator<Item = Case<'_>> {
-        let end = |row: usize| self.ends.get(row).map_or(self.hosts.len(), |&end| end as usize);
-        self.hosts[row.checked_sub(1).map_or(0, end)..end(row)].iter().map(|&position| self.snapshot.case(position as usize))
+        let end = |row: usize| {
+            self.ends
+                .get(row)
+                .map_or(self.hosts.len(), |&end| end as usize)
+        };
+        self.hosts[row.checked_sub(1).map_or(0, end)..end(row)]
+            .iter()
+            .map(|&position| self.snapshot.case(position as usize))
     }
 
     /// The row's worst host.
@@ -137,7 +180,11 @@ impl Rows {
     /// Where a finding from another snapshot stands here.
     pub fn position_of(&self, stored: &StoredFinding) -> Option<usize> {
         let rank = super::check::rank;
-        let at = self.snapshot.findings.binary_search_by(|other| rank(&other.finding).cmp(&rank(&stored.finding))).ok()?;
+        let at = self
+            .snapshot
+            .findings
+            .binary_search_by(|other| rank(&other.finding).cmp(&rank(&stored.finding)))
+            .ok()?;
         self.row_of[at].map(|row| row as usize)
     }
 }

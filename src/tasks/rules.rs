@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 use super::snapshot::Snapshot;
 use crate::lookalike::Brand;
 use crate::name::Name;
-use crate::project::{List, ListId, Project, Purpose, Rule, RuleId, RuleKind, Status, StoredFinding};
+use crate::project::{
+    List, ListId, Project, Purpose, Rule, RuleId, RuleKind, Status, StoredFinding,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hider {
@@ -31,7 +33,12 @@ pub(super) fn hiders(
     findings: &[StoredFinding],
 ) -> Result<Vec<Option<Hider>>> {
     let own: FxHashSet<&str> = brands.iter().map(|brand| brand.domain.ascii()).collect();
-    let with = |purpose| lists.iter().filter(move |list| list.purpose == purpose).map(|list| list.id);
+    let with = |purpose| {
+        lists
+            .iter()
+            .filter(move |list| list.purpose == purpose)
+            .map(|list| list.id)
+    };
     let lists: Vec<_> = with(Purpose::Portfolio)
         .map(|id| (id, Hider::Portfolio(id)))
         .chain(with(Purpose::KnownGood).map(|id| (id, Hider::KnownGood(id))))
@@ -84,7 +91,8 @@ pub struct Own {
 impl Own {
     pub fn and(mut self, names: impl IntoIterator<Item = Name>) -> Self {
         for name in names {
-            self.above.extend(name.up_to_domain().skip(1).map(str::to_owned));
+            self.above
+                .extend(name.up_to_domain().skip(1).map(str::to_owned));
             self.names.insert(name.to_string());
         }
         self
@@ -92,18 +100,31 @@ impl Own {
 
     /// The brands, the portfolio, and whatever is marked as ours.
     pub fn in_project(project: &Project, snapshot: &Snapshot) -> Result<Self> {
-        let mut names: Vec<Name> = snapshot.brands.iter().map(|brand| brand.domain.clone()).collect();
+        let mut names: Vec<Name> = snapshot
+            .brands
+            .iter()
+            .map(|brand| brand.domain.clone())
+            .collect();
         names.extend(
-            snapshot.decisions.iter().filter(|(_, decision)| decision.status == Status::Ours).map(|(name, _)| name.clone()),
+            snapshot
+                .decisions
+                .iter()
+                .filter(|(_, decision)| decision.status == Status::Ours)
+                .map(|(name, _)| name.clone()),
         );
-        for list in snapshot.lists.iter().filter(|list| list.purpose == Purpose::Portfolio) {
+        for list in snapshot
+            .lists
+            .iter()
+            .filter(|list| list.purpose == Purpose::Portfolio)
+        {
             names.extend(project.list_names(list.id)?);
         }
         Ok(Self::default().and(names))
     }
 
     pub fn has(&self, name: &Name) -> bool {
-        name.up_to_domain().any(|parent| self.names.contains(parent))
+        name.up_to_domain()
+            .any(|parent| self.names.contains(parent))
     }
 
     /// Whether blocking it would block an own name.

@@ -12,10 +12,19 @@ pub fn names(names: &[Name]) -> Sheet<'_> {
     Sheet::of_names(names.len(), move |row| &names[row])
 }
 
-fn of_findings<'a>(rows: usize, finding: impl Fn(usize) -> &'a Finding + Sync + Copy + 'a, brands: &'a [Brand]) -> Sheet<'a> {
-    let written: FxHashMap<&Name, &str> = brands.iter().map(|brand| (&brand.domain, brand.written.as_str())).collect();
+fn of_findings<'a>(
+    rows: usize,
+    finding: impl Fn(usize) -> &'a Finding + Sync + Copy + 'a,
+    brands: &'a [Brand],
+) -> Sheet<'a> {
+    let written: FxHashMap<&Name, &str> = brands
+        .iter()
+        .map(|brand| (&brand.domain, brand.written.as_str()))
+        .collect();
     Sheet::of_names(rows, move |row| &finding(row).name)
-        .column("brand", move |row| written.get(&finding(row).brand).copied())
+        .column("brand", move |row| {
+            written.get(&finding(row).brand).copied()
+        })
         .column("score", move |row| Cell::Number(finding(row).score.value()))
         .column("level", move |row| <&str>::from(finding(row).score.level()))
         .column("kinds", move |row| finding(row).kinds.to_string())
@@ -37,6 +46,10 @@ pub fn cases<'a>(cases: &'a [Case<'a>], brands: &'a [Brand]) -> Sheet<'a> {
     decided_findings(cases, brands)
         .column("status", move |row| <&str>::from(cases[row].status))
         .column("note", move |row| cases[row].note)
-        .column("first_seen", move |row| cases[row].stored.first_seen.to_string())
-        .column("last_seen", move |row| cases[row].stored.last_seen.to_string())
+        .column("first_seen", move |row| {
+            cases[row].stored.first_seen.to_string()
+        })
+        .column("last_seen", move |row| {
+            cases[row].stored.last_seen.to_string()
+        })
 }

@@ -41,7 +41,13 @@ pub struct Period {
 
 impl Period {
     pub fn last_days(days: i64) -> Self {
-        Self { from: Some(day(Timestamp::now()).saturating_sub(jiff::SignedDuration::from_hours(24 * (days - 1)))), to: None }
+        Self {
+            from: Some(
+                day(Timestamp::now())
+                    .saturating_sub(jiff::SignedDuration::from_hours(24 * (days - 1))),
+            ),
+            to: None,
+        }
     }
 
     pub fn holds(self, time: Timestamp) -> bool {
@@ -64,19 +70,37 @@ pub struct Summary {
 }
 
 fn commonest<T: Hash + Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
-    items.counts().into_iter().sorted_by_key(|(item, count)| (Reverse(*count), item.clone())).collect()
+    items
+        .counts()
+        .into_iter()
+        .sorted_by_key(|(item, count)| (Reverse(*count), item.clone()))
+        .collect()
 }
 
 impl Summary {
     pub fn of(snapshot: &Snapshot, period: Period) -> Self {
-        let cases = snapshot.visible(None).filter(|case| period.holds(case.stored.first_seen)).collect_vec();
+        let cases = snapshot
+            .visible(None)
+            .filter(|case| period.holds(case.stored.first_seen))
+            .collect_vec();
         let findings = || cases.iter().map(|case| &case.stored.finding);
         let threats = cases.iter().filter(|case| case.is_threat());
         Self {
             total: cases.len(),
-            fresh: cases.iter().filter(|case| snapshot.is_fresh(case.stored)).count(),
-            high: findings().filter(|finding| finding.score.level() == Level::High).count(),
-            by_day: cases.iter().map(|case| day(case.stored.first_seen)).counts().into_iter().sorted().collect(),
+            fresh: cases
+                .iter()
+                .filter(|case| snapshot.is_fresh(case.stored))
+                .count(),
+            high: findings()
+                .filter(|finding| finding.score.level() == Level::High)
+                .count(),
+            by_day: cases
+                .iter()
+                .map(|case| day(case.stored.first_seen))
+                .counts()
+                .into_iter()
+                .sorted()
+                .collect(),
             by_brand: commonest(findings().map(|finding| &finding.brand))
                 .into_iter()
                 .map(|(brand, count)| (brand.clone(), count))
@@ -92,6 +116,9 @@ impl Summary {
     }
 
     pub fn with_status(&self, status: Status) -> usize {
-        self.by_status.iter().find(|(counted, _)| *counted == status).map_or(0, |&(_, count)| count)
+        self.by_status
+            .iter()
+            .find(|(counted, _)| *counted == status)
+            .map_or(0, |&(_, count)| count)
     }
 }

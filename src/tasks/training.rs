@@ -11,7 +11,8 @@ use crate::compute::{Checkpoint, Curves, Hardware};
 use crate::progress::{Latest, Progress};
 use crate::project::{Project, Slot};
 use crate::vision::{
-    Course, GanAbout, GanTrainer, IdentifierAbout, IdentifierTrainer, Lessons, Method, Preset, Strip, Trainer, scenarios,
+    Course, GanAbout, GanTrainer, IdentifierAbout, IdentifierTrainer, Lessons, Method, Preset,
+    Strip, Trainer, scenarios,
 };
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
@@ -28,7 +29,11 @@ pub enum Network {
 
 impl Network {
     pub fn title(self) -> &'static str {
-        if self == Self::PhishGan { "PhishGAN" } else { "the Identifier" }
+        if self == Self::PhishGan {
+            "PhishGAN"
+        } else {
+            "the Identifier"
+        }
     }
 
     /// Where the finished model and the latest checkpoint are kept.
@@ -88,7 +93,12 @@ impl Plan {
     }
 
     /// `checkpoint` is needed only to resume.
-    pub fn trainer(&self, models: &Models, checkpoint: Option<&[u8]>, hardware: &Hardware) -> Result<Box<dyn Trainer>> {
+    pub fn trainer(
+        &self,
+        models: &Models,
+        checkpoint: Option<&[u8]>,
+        hardware: &Hardware,
+    ) -> Result<Box<dyn Trainer>> {
         let from = match (self.beginning, checkpoint) {
             (Beginning::Afresh, _) => None,
             (Beginning::FineTune, _) => Some(models.weights(self.network)),
@@ -106,11 +116,17 @@ impl Plan {
                 ..Course::default()
             },
         };
-        let (studio, device, unusable) =
-            (Arc::clone(models.studio()), hardware.for_training(), "Cannot start from the checkpoint");
+        let (studio, device, unusable) = (
+            Arc::clone(models.studio()),
+            hardware.for_training(),
+            "Cannot start from the checkpoint",
+        );
         Ok(match self.network {
             Network::PhishGan => {
-                let from = from.map(Checkpoint::<GanAbout>::from_bytes).transpose().context(unusable)?;
+                let from = from
+                    .map(Checkpoint::<GanAbout>::from_bytes)
+                    .transpose()
+                    .context(unusable)?;
                 let earlier = from.as_ref().map(|from| &from.about);
                 let about = GanAbout {
                     method: earlier.map_or(self.method, |about| about.method),
@@ -119,26 +135,44 @@ impl Plan {
                 Box::new(GanTrainer::new(about, from.as_ref(), studio, device)?)
             }
             Network::Identifier => {
-                let from = from.map(Checkpoint::<IdentifierAbout>::from_bytes).transpose().context(unusable)?;
+                let from = from
+                    .map(Checkpoint::<IdentifierAbout>::from_bytes)
+                    .transpose()
+                    .context(unusable)?;
                 let earlier = from.as_ref().map(|from| &from.about);
-                let lessons = earlier.filter(|_| self.beginning == Beginning::Resume).map_or(self.lessons, |about| about.lessons);
+                let lessons = earlier
+                    .filter(|_| self.beginning == Beginning::Resume)
+                    .map_or(self.lessons, |about| about.lessons);
                 let about = IdentifierAbout {
                     lessons,
                     threshold: earlier.map_or(0.0, |about| about.threshold),
                     course: course(earlier.map(|about| &about.course)),
                 };
-                Box::new(IdentifierTrainer::new(about, from.as_ref(), models.phishgan(hardware)?, studio, &device)?)
+                Box::new(IdentifierTrainer::new(
+                    about,
+                    from.as_ref(),
+                    models.phishgan(hardware)?,
+                    studio,
+                    &device,
+                )?)
             }
         })
     }
 
     /// How long a step takes, from a few on this device. The paper's networks get one, which may take a minute.
-    pub fn estimate(&self, models: &Models, hardware: &Hardware, progress: &Progress) -> Result<Duration> {
+    pub fn estimate(
+        &self,
+        models: &Models,
+        hardware: &Hardware,
+        progress: &Progress,
+    ) -> Result<Duration> {
         on_device(hardware, || {
             let mut trainer = self.trainer(models, None, hardware)?;
             let (started, mut times) = (Instant::now(), Vec::new());
             // A graphics card spends its first step compiling.
-            while times.len() < 8 && (started.elapsed().as_secs() < 1 || (hardware.is_gpu && times.len() < 2)) {
+            while times.len() < 8
+                && (started.elapsed().as_secs() < 1 || (hardware.is_gpu && times.len() < 2))
+            {
                 let step = Instant::now();
                 trainer.step()?;
                 times.push(step.elapsed());
@@ -161,21 +195,37 @@ pub fn run(
     progress: &Progress,
     mut save: impl FnMut(&[u8], bool) -> Result<()>,
 ) -> Result<()> {
-    let Course { steps, done, brands, .. } = trainer.course().clone();
+    let Course {
+        steps,
+        done,
+        brands,
+        ..
+    } = trainer.course().clone();
     let sample = brands.first().map_or("glyphwatch", String::as_str);
     progress.begin("", steps.saturating_sub(done) as u64);
     let (mut saved, mut shown, mut unproven) = (Instant::now(), None::<Instant>, None::<Vec<u8>>);
     for step in done + 1..=steps {
-        progress.retitle(format!("Training {} · step {step} of {steps}", network.title()));
+        progress.retitle(format!(
+            "Training {} · step {step} of {steps}",
+            network.title()
+        ));
         on_device(hardware, || trainer.step())?;
         if let Some(checkpoint) = unproven.take() {
             save(&checkpoint, false)?;
         }
         if saved.elapsed() > CHECKPOINT_EVERY || step == done + 1 {
-            (unproven, saved) = (Some(on_device(hardware, || trainer.checkpoint())?), Instant::now());
+            (unproven, saved) = (
+                Some(on_device(hardware, || trainer.checkpoint())?),
+                Instant::now(),
+            );
         }
-        if let Some(live) = live.filter(|_| shown.is_none_or(|shown| shown.elapsed() > SHOW_EVERY) || step == steps) {
-            live.put(Live { curves: trainer.course().curves.clone(), preview: on_device(hardware, || trainer.preview(sample))? });
+        if let Some(live) =
+            live.filter(|_| shown.is_none_or(|shown| shown.elapsed() > SHOW_EVERY) || step == steps)
+        {
+            live.put(Live {
+                curves: trainer.course().curves.clone(),
+                preview: on_device(hardware, || trainer.preview(sample))?,
+            });
             shown = Some(Instant::now());
         }
         if let Err(cancelled) = progress.advance(1) {
@@ -187,7 +237,12 @@ pub fn run(
 }
 
 /// A finished model also replaces the one in use.
-pub fn save_in(project: &mut Project, network: Network, checkpoint: &[u8], finished: bool) -> Result<()> {
+pub fn save_in(
+    project: &mut Project,
+    network: Network,
+    checkpoint: &[u8],
+    finished: bool,
+) -> Result<()> {
     let [model, latest] = network.slots().map(|slot| (slot, Some(checkpoint)));
     project.store(&[latest, model][..1 + usize::from(finished)])
 }
@@ -200,11 +255,21 @@ pub fn run_scenarios(
     hardware: &Hardware,
     progress: &Progress,
 ) -> Result<ScenarioResults> {
-    progress.begin("Running the paper's scenarios", plans.iter().map(|plan| 2 * plan.steps as u64).sum());
+    progress.begin(
+        "Running the paper's scenarios",
+        plans.iter().map(|plan| 2 * plan.steps as u64).sum(),
+    );
     let (gan, device) = (models.phishgan(hardware)?, hardware.for_training());
     plans
         .iter()
-        .map(|plan| Ok((plan.lessons, on_device(hardware, || scenarios::run(plan, &gan, models.studio(), &device, progress))?)))
+        .map(|plan| {
+            Ok((
+                plan.lessons,
+                on_device(hardware, || {
+                    scenarios::run(plan, &gan, models.studio(), &device, progress)
+                })?,
+            ))
+        })
         .collect()
 }
 
@@ -241,15 +306,36 @@ mod tests {
 
     #[test]
     fn a_failure_keeps_the_last_good_checkpoint_and_says_what_failed() {
-        let card = Hardware { is_gpu: true, ..Hardware::cpu() };
-        let failures: [fn() -> Result<()>; 2] = [|| Err(Diverged.into()), || panic!("out of memory")];
+        let card = Hardware {
+            is_gpu: true,
+            ..Hardware::cpu()
+        };
+        let failures: [fn() -> Result<()>; 2] =
+            [|| Err(Diverged.into()), || panic!("out of memory")];
         for (failure, is_the_device) in failures.into_iter().zip([false, true]) {
-            let (mut trainer, mut saved) = (Failing(Course { steps: 9, ..Course::default() }, failure), Vec::new());
+            let (mut trainer, mut saved) = (
+                Failing(
+                    Course {
+                        steps: 9,
+                        ..Course::default()
+                    },
+                    failure,
+                ),
+                Vec::new(),
+            );
             let save = |checkpoint: &[u8], finished| {
                 saved.push((checkpoint[0], finished));
                 Ok(())
             };
-            let error = run(&mut trainer, Network::PhishGan, &card, None, &Progress::default(), save).unwrap_err();
+            let error = run(
+                &mut trainer,
+                Network::PhishGan,
+                &card,
+                None,
+                &Progress::default(),
+                save,
+            )
+            .unwrap_err();
             assert_eq!(
                 (error.is::<DeviceFailed>(), error.is::<Diverged>(), saved),
                 (is_the_device, !is_the_device, vec![(1, false)])

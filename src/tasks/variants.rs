@@ -45,22 +45,32 @@ pub struct Filter {
 
 impl Filter {
     pub fn admits(&self, described: &Described) -> bool {
-        let Described { variant, assessment, known, .. } = described;
+        let Described {
+            variant,
+            assessment,
+            known,
+            ..
+        } = described;
         // An added dot needs only the shorter domain after it, which is somebody's ordinary name.
         let can_be_bought = || {
             matches!(assessment.registrability, Registrability::Allowed { .. })
                 && known.is_none()
                 && variant.name.parts().subdomain.is_empty()
         };
-        self.technique.is_none_or(|technique| technique == variant.technique)
+        self.technique
+            .is_none_or(|technique| technique == variant.technique)
             && self.font.is_none_or(|font| assessment.font == Some(font))
-            && self.registrable.is_none_or(|word| word == assessment.registrability.word())
+            && self
+                .registrable
+                .is_none_or(|word| word == assessment.registrability.word())
             && (!self.shortlist || can_be_bought())
     }
 }
 
 pub fn parse_brand(text: &str) -> Result<Brand> {
-    let brand: Brand = text.parse().map_err(|why| anyhow::anyhow!("“{}” is not a domain: {why}", inert(text)))?;
+    let brand: Brand = text
+        .parse()
+        .map_err(|why| anyhow::anyhow!("“{}” is not a domain: {why}", inert(text)))?;
     ensure!(
         brand.domain.is_valid() && brand.label().chars().all(Name::allows_in_context),
         "“{}” is not a valid domain name under IDNA2008",
@@ -71,10 +81,16 @@ pub fn parse_brand(text: &str) -> Result<Brand> {
 
 /// Words separated by commas or spaces, as they would stand in a name.
 pub fn parse_lure_words(text: &str) -> Result<Vec<String>> {
-    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| c == ',' || c.is_whitespace())
+        .filter(|word| !word.is_empty());
     let mapped = |word: &str| {
         let mapped = idna::domain_to_unicode(word).0;
-        ensure!(mapped.chars().all(Name::allows), "The word “{}” has a character that no domain name can", inert(word));
+        ensure!(
+            mapped.chars().all(Name::allows),
+            "The word “{}” has a character that no domain name can",
+            inert(word)
+        );
         Ok(mapped)
     };
     words.map(mapped).collect()
@@ -88,7 +104,11 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(fonts: Fonts, lure_words: Vec<String>) -> Self {
-        Self { alphabet: Alphabet::new(fonts.likeness().clone()), fonts, lure_words }
+        Self {
+            alphabet: Alphabet::new(fonts.likeness().clone()),
+            fonts,
+            lure_words,
+        }
     }
 
     fn of(&self, brand: &Brand) -> impl Iterator<Item = Variant> {
@@ -97,8 +117,19 @@ impl Generator {
 
     /// The names alone, which is several times quicker than describing them.
     pub fn names(&self, brands: &[Brand], limit: usize) -> Vec<Name> {
-        let of_brand = |brand| self.of(brand).take(limit).map(|variant| variant.name).collect_vec();
-        brands.par_iter().map(of_brand).collect::<Vec<_>>().into_iter().flatten().collect()
+        let of_brand = |brand| {
+            self.of(brand)
+                .take(limit)
+                .map(|variant| variant.name)
+                .collect_vec()
+        };
+        brands
+            .par_iter()
+            .map(of_brand)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The `limit` most dangerous variants that pass the filter.
@@ -114,16 +145,25 @@ impl Generator {
         let (mut own, mut found) = (Own::default(), FxHashSet::default());
         if let Some((project, snapshot)) = project {
             own = Own::in_project(project, snapshot)?;
-            found.extend(
-                snapshot.findings.iter().flat_map(|stored| [stored.finding.name.ascii(), stored.finding.name.parts().domain]),
-            );
+            found.extend(snapshot.findings.iter().flat_map(|stored| {
+                [
+                    stored.finding.name.ascii(),
+                    stored.finding.name.parts().domain,
+                ]
+            }));
         }
         let mut described = Vec::new();
-        let wanted = self.of(brand).filter(|variant| filter.technique.is_none_or(|technique| technique == variant.technique));
+        let wanted = self.of(brand).filter(|variant| {
+            filter
+                .technique
+                .is_none_or(|technique| technique == variant.technique)
+        });
         for chunk in &wanted.chunks(limit.clamp(256, 8192)) {
             let chunk = chunk.collect_vec();
             let listed = match project {
-                Some((project, _)) => project.are_listed(chunk.iter().map(|variant| &variant.name))?,
+                Some((project, _)) => {
+                    project.are_listed(chunk.iter().map(|variant| &variant.name))?
+                }
                 None => vec![false; chunk.len()],
             };
             let snapshot = project.map(|(_, snapshot)| snapshot);
@@ -132,10 +172,16 @@ impl Generator {
                 let known = [
                     (own.covers(name), Known::Yours),
                     (found.contains(name.ascii()), Known::Found),
-                    (snapshot.is_some_and(|snapshot| snapshot.is_registered(name)), Known::Registered),
+                    (
+                        snapshot.is_some_and(|snapshot| snapshot.is_registered(name)),
+                        Known::Registered,
+                    ),
                     (listed, Known::Listed),
                 ];
-                let known = known.into_iter().find(|(applies, _)| *applies).map(|(_, known)| known);
+                let known = known
+                    .into_iter()
+                    .find(|(applies, _)| *applies)
+                    .map(|(_, known)| known);
                 Described {
                     assessment: variant::assess(name, &brand.domain, &aligner, &self.fonts),
                     brand: brand.domain.clone(),
@@ -144,7 +190,13 @@ impl Generator {
                 }
             };
             progress.advance(chunk.len() as u64)?;
-            described.par_extend(chunk.into_par_iter().zip(listed).map(describe).filter(|described| filter.admits(described)));
+            described.par_extend(
+                chunk
+                    .into_par_iter()
+                    .zip(listed)
+                    .map(describe)
+                    .filter(|described| filter.admits(described)),
+            );
             if described.len() >= limit {
                 break;
             }
@@ -157,12 +209,25 @@ impl Generator {
 pub fn sheet<'a>(rows: &'a [&'a Described], fonts: &'a Fonts) -> Sheet<'a> {
     Sheet::of_names(rows.len(), move |row| &rows[row].variant.name)
         .column("brand", move |row| rows[row].brand.ascii())
-        .column("technique", move |row| <&str>::from(rows[row].variant.technique))
-        .column("likeness", move |row| Cell::rounded(rows[row].assessment.likeness, 3))
-        .column("font", move |row| rows[row].assessment.font.map(|font| fonts.face(font).name.as_str()))
-        .column("allowed", move |row| rows[row].assessment.registrability.word())
+        .column("technique", move |row| {
+            <&str>::from(rows[row].variant.technique)
+        })
+        .column("likeness", move |row| {
+            Cell::rounded(rows[row].assessment.likeness, 3)
+        })
+        .column("font", move |row| {
+            rows[row]
+                .assessment
+                .font
+                .map(|font| fonts.face(font).name.as_str())
+        })
+        .column("allowed", move |row| {
+            rows[row].assessment.registrability.word()
+        })
         .column("chrome", move |row| rows[row].assessment.chrome.word())
         .column("firefox", move |row| rows[row].assessment.firefox.word())
         .column("known", move |row| rows[row].known.map(<&str>::from))
-        .column("rule", move |row| rows[row].assessment.registrability.to_string())
+        .column("rule", move |row| {
+            rows[row].assessment.registrability.to_string()
+        })
 }

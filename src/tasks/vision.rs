@@ -31,9 +31,17 @@ pub struct Models {
 impl Models {
     /// The project's own, or else the shipped ones.
     pub fn new(project: Option<&Project>, fonts: Fonts) -> Result<Self> {
-        let mut models = Self { fonts, weights: [PhishGan::SHIPPED.into(), Identifier::SHIPPED.into()], studio: OnceLock::new() };
+        let mut models = Self {
+            fonts,
+            weights: [PhishGan::SHIPPED.into(), Identifier::SHIPPED.into()],
+            studio: OnceLock::new(),
+        };
         for network in [Network::PhishGan, Network::Identifier] {
-            if let Some(own) = project.map(|project| project.stored(network.slots()[0])).transpose()?.flatten() {
+            if let Some(own) = project
+                .map(|project| project.stored(network.slots()[0]))
+                .transpose()?
+                .flatten()
+            {
                 models.replace(network, own);
             }
         }
@@ -49,15 +57,18 @@ impl Models {
     }
 
     pub fn studio(&self) -> &Arc<Studio> {
-        self.studio.get_or_init(|| Arc::new(Studio::new(self.fonts.clone())))
+        self.studio
+            .get_or_init(|| Arc::new(Studio::new(self.fonts.clone())))
     }
 
     pub fn phishgan(&self, hardware: &Hardware) -> Result<PhishGan> {
-        PhishGan::load(self.weights(Network::PhishGan), &hardware.device).context("Cannot load PhishGAN")
+        PhishGan::load(self.weights(Network::PhishGan), &hardware.device)
+            .context("Cannot load PhishGAN")
     }
 
     pub fn identifier(&self, hardware: &Hardware) -> Result<Identifier> {
-        Identifier::load(self.weights(Network::Identifier), &hardware.device).context("Cannot load the Identifier")
+        Identifier::load(self.weights(Network::Identifier), &hardware.device)
+            .context("Cannot load the Identifier")
     }
 }
 
@@ -72,9 +83,26 @@ pub struct Drawing {
 
 pub const USUAL_STRENGTH: f32 = 0.25;
 
-pub fn fakes(models: &Models, text: &str, drawing: Drawing, hardware: &Hardware) -> Result<(Strip, Vec<Strip>)> {
-    let (gan, rng) = (models.phishgan(hardware)?, &mut Rng::with_seed(drawing.seed));
-    on_device(hardware, || gan.draw(models.studio(), text, drawing.font, drawing.count, drawing.strength, rng))
+pub fn fakes(
+    models: &Models,
+    text: &str,
+    drawing: Drawing,
+    hardware: &Hardware,
+) -> Result<(Strip, Vec<Strip>)> {
+    let (gan, rng) = (
+        models.phishgan(hardware)?,
+        &mut Rng::with_seed(drawing.seed),
+    );
+    on_device(hardware, || {
+        gan.draw(
+            models.studio(),
+            text,
+            drawing.font,
+            drawing.count,
+            drawing.strength,
+            rng,
+        )
+    })
 }
 
 pub struct SideBySide {
@@ -89,7 +117,12 @@ pub struct SideBySide {
     pub missing: Vec<char>,
 }
 
-pub fn side_by_side(models: &Models, brand: &Brand, drawing: Drawing, hardware: &Hardware) -> Result<SideBySide> {
+pub fn side_by_side(
+    models: &Models,
+    brand: &Brand,
+    drawing: Drawing,
+    hardware: &Hardware,
+) -> Result<SideBySide> {
     let text = brand.domain.unicode();
     let mut fonts = models.fonts.clone();
     let missing = super::fonts::cover(&mut fonts, &text);
@@ -108,25 +141,47 @@ pub fn side_by_side(models: &Models, brand: &Brand, drawing: Drawing, hardware: 
         );
         (fake, nearest.unwrap_or_else(|| brand.domain.clone()))
     });
-    let visual =
-        variant::variants(brand, &studio.alphabet, &[]).take(20_000).filter(|variant| Technique::is_visual(variant.technique));
-    let real = visual.map(|variant| variant.name).take(drawing.count).collect();
-    Ok(SideBySide { brand: brand.domain.clone(), font: drawing.font, original, fakes: fakes.collect(), real, missing })
+    let visual = variant::variants(brand, &studio.alphabet, &[])
+        .take(20_000)
+        .filter(|variant| Technique::is_visual(variant.technique));
+    let real = visual
+        .map(|variant| variant.name)
+        .take(drawing.count)
+        .collect();
+    Ok(SideBySide {
+        brand: brand.domain.clone(),
+        font: drawing.font,
+        original,
+        fakes: fakes.collect(),
+        real,
+        missing,
+    })
 }
 
 impl SideBySide {
     pub fn picture(&self, fonts: &Fonts) -> image::RgbaImage {
-        let inked = |strip: &Strip| crate::glyph::tinted(&strip.0, crate::glyph::Inks::ON_WHITE.text);
-        let real = self.real.iter().map(|name| inked(&Strip::drawn(fonts, &name.unicode(), self.font)));
+        let inked =
+            |strip: &Strip| crate::glyph::tinted(&strip.0, crate::glyph::Inks::ON_WHITE.text);
+        let real = self
+            .real
+            .iter()
+            .map(|name| inked(&Strip::drawn(fonts, &name.unicode(), self.font)));
         let sections = [
             ("The original", vec![inked(&self.original)]),
             ("Real names that look like it", real.collect()),
-            ("PhishGAN's pictures, which are not names", self.fakes.iter().map(|(fake, _)| inked(fake)).collect()),
+            (
+                "PhishGAN's pictures, which are not names",
+                self.fakes.iter().map(|(fake, _)| inked(fake)).collect(),
+            ),
         ];
         crate::glyph::sheet(
             &sections
                 .into_iter()
-                .flat_map(|(title, rows)| [(12, fonts.caption(title))].into_iter().chain(rows.into_iter().map(|row| (0, row))))
+                .flat_map(|(title, rows)| {
+                    [(12, fonts.caption(title))]
+                        .into_iter()
+                        .chain(rows.into_iter().map(|row| (0, row)))
+                })
                 .collect_vec(),
             32,
         )
@@ -151,7 +206,8 @@ pub fn identify(
     progress: &Progress,
 ) -> Result<Vec<Identified>> {
     ensure!(!brands.is_empty(), "There is no brand to compare with");
-    let watchlist = Watchlist::new(identifier.encode(fonts, &brands.iter().map(Brand::label).collect_vec())?);
+    let watchlist =
+        Watchlist::new(identifier.encode(fonts, &brands.iter().map(Brand::label).collect_vec())?);
     progress.begin("Identifying", names.len() as u64);
     let mut identified = Vec::new();
     for names in names.chunks(2048) {
@@ -159,9 +215,13 @@ pub fn identify(
         let judge = |(encoding, name): (_, &Name)| {
             let nearest = watchlist.nearest(encoding)?;
             // Two blanks are not alike.
-            let drawable = fonts.missing(&label(name)).len() < label(name).chars().unique().count().div_ceil(2);
+            let drawable = fonts.missing(&label(name)).len()
+                < label(name).chars().unique().count().div_ceil(2);
             let own = name.is_under(brands[nearest.brand].domain.ascii());
-            Some(Identified { nearest, imitates: nearest.distance < identifier.threshold && drawable && !own })
+            Some(Identified {
+                nearest,
+                imitates: nearest.distance < identifier.threshold && drawable && !own,
+            })
         };
         identified.par_extend(encodings.par_iter().zip(names).filter_map(judge));
         progress.advance(names.len() as u64)?;
@@ -169,18 +229,40 @@ pub fn identify(
     Ok(identified)
 }
 
-pub fn identified_sheet<'a>(names: &'a [Name], identified: &'a [Identified], brands: &'a [Brand]) -> Sheet<'a> {
+pub fn identified_sheet<'a>(
+    names: &'a [Name],
+    identified: &'a [Identified],
+    brands: &'a [Brand],
+) -> Sheet<'a> {
     Sheet::of_names(names.len(), move |row| &names[row])
-        .column("brand", move |row| identified[row].imitates.then(|| brands[identified[row].nearest.brand].written.as_str()))
-        .column("distance", move |row| Cell::rounded(identified[row].nearest.distance, 4))
+        .column("brand", move |row| {
+            identified[row]
+                .imitates
+                .then(|| brands[identified[row].nearest.brand].written.as_str())
+        })
+        .column("distance", move |row| {
+            Cell::rounded(identified[row].nearest.distance, 4)
+        })
         .cleared_where(move |row| !identified[row].imitates)
 }
 
 /// How far the Identifier puts the imitating part of a name from the brand, and its threshold.
-pub fn second_opinion(models: &Models, comparison: &super::evidence::Comparison) -> Result<(f32, f32)> {
+pub fn second_opinion(
+    models: &Models,
+    comparison: &super::evidence::Comparison,
+) -> Result<(f32, f32)> {
     // Two small images would take longer to send to a graphics card than to encode.
-    let (identifier, stretch) = (models.identifier(&Hardware::cpu())?, &comparison.marks.stretch);
-    let part: String = comparison.name.unicode().chars().take(stretch.end).skip(stretch.start).collect();
+    let (identifier, stretch) = (
+        models.identifier(&Hardware::cpu())?,
+        &comparison.marks.stretch,
+    );
+    let part: String = comparison
+        .name
+        .unicode()
+        .chars()
+        .take(stretch.end)
+        .skip(stretch.start)
+        .collect();
     let encodings = identifier.encode(&models.fonts, &[part, label(&comparison.brand)])?;
     Ok((encodings[0].distance(&encodings[1]), identifier.threshold))
 }
@@ -192,17 +274,41 @@ pub struct MapPoint {
 }
 
 /// PhishGAN's pictures of each brand, placed by how the Identifier sees them.
-pub fn map(models: &Models, brands: &[Brand], hardware: &Hardware, progress: &Progress) -> Result<Vec<MapPoint>> {
+pub fn map(
+    models: &Models,
+    brands: &[Brand],
+    hardware: &Hardware,
+    progress: &Progress,
+) -> Result<Vec<MapPoint>> {
     let (mut strips, mut owners) = (Vec::new(), Vec::new());
     for (owner, brand) in brands.iter().enumerate() {
-        let drawing = Drawing { font: FontId::default(), count: 40, strength: 0.35, seed: owner as u64 };
+        let drawing = Drawing {
+            font: FontId::default(),
+            count: 40,
+            strength: 0.35,
+            seed: owner as u64,
+        };
         strips.extend(fakes(models, &brand.label(), drawing, hardware)?.1);
         owners.resize(strips.len(), owner);
         progress.advance(0)?;
     }
     let identifier = models.identifier(hardware)?;
-    let pooled =
-        on_device(hardware, || identifier.encode_strips(&strips))?.iter().map(|encoding| encoding.pooled()).collect_vec();
-    let places = t_sne(&pooled, |a, b| a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt(), 1);
-    Ok(itertools::izip!(places, owners, strips).map(|(at, brand, picture)| MapPoint { at, brand, picture }).collect())
+    let pooled = on_device(hardware, || identifier.encode_strips(&strips))?
+        .iter()
+        .map(|encoding| encoding.pooled())
+        .collect_vec();
+    let places = t_sne(
+        &pooled,
+        |a, b| {
+            a.iter()
+                .zip(b)
+                .map(|(a, b)| (a - b).powi(2))
+                .sum::<f32>()
+                .sqrt()
+        },
+        1,
+    );
+    Ok(itertools::izip!(places, owners, strips)
+        .map(|(at, brand, picture)| MapPoint { at, brand, picture })
+        .collect())
 }

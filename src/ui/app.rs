@@ -38,7 +38,12 @@ impl App {
         let first = match start {
             Start::Project(path) => Some(Request::Open(path)),
             Start::Example => Some(Request::Run(Command::OpenExample)),
-            Start::LastProject => preferences.recent.first().filter(|path| path.exists()).cloned().map(Request::Open),
+            Start::LastProject => preferences
+                .recent
+                .first()
+                .filter(|path| path.exists())
+                .cloned()
+                .map(Request::Open),
         };
         let shell = Shell {
             ctx: ctx.clone(),
@@ -64,34 +69,60 @@ impl App {
         let Shell { jobs, requests, .. } = &mut self.shell;
         let before = jobs.len();
         jobs.retain(|job| {
-            let Some(outcome) = job.outcome.poll() else { return true };
-            requests.extend(outcome.unwrap_or_else(|error| match error.is::<Cancelled>() {
-                true => vec![Request::Tell("Cancelled.".to_owned())],
-                false => vec![Request::Warn(message(&error))],
-            }));
+            let Some(outcome) = job.outcome.poll() else {
+                return true;
+            };
+            requests.extend(
+                outcome.unwrap_or_else(|error| match error.is::<Cancelled>() {
+                    true => vec![Request::Tell("Cancelled.".to_owned())],
+                    false => vec![Request::Warn(message(&error))],
+                }),
+            );
             false
         });
         if let Some((store, _)) = &mut self.open {
             if jobs.len() < before {
                 store.refresh();
             }
-            requests.extend(store.update().iter().map(|error| Request::Warn(message(error))));
+            requests.extend(
+                store
+                    .update()
+                    .iter()
+                    .map(|error| Request::Warn(message(error))),
+            );
         }
     }
 
     fn carry_out(&mut self, request: Request) {
         match request {
             Request::Run(command) => self.run(command),
-            Request::Show(screen) => self.open.iter_mut().for_each(|(_, screens)| screens.current = screen),
-            Request::Findings(query) => self.open.iter_mut().for_each(|(_, screens)| screens.show_findings(query.clone())),
-            Request::Follow(link) => self.open.iter_mut().for_each(|(_, screens)| screens.follow(&link)),
+            Request::Show(screen) => self
+                .open
+                .iter_mut()
+                .for_each(|(_, screens)| screens.current = screen),
+            Request::Findings(query) => self
+                .open
+                .iter_mut()
+                .for_each(|(_, screens)| screens.show_findings(query.clone())),
+            Request::Follow(link) => self
+                .open
+                .iter_mut()
+                .for_each(|(_, screens)| screens.follow(&link)),
             Request::Open(path) => {
                 let ctx = self.shell.ctx.clone();
-                self.shell.start("Opening the project", move |_| Ok(vec![Request::Opened(Box::new(Store::open(&path, ctx)?))]));
+                self.shell.start("Opening the project", move |_| {
+                    Ok(vec![Request::Opened(Box::new(Store::open(&path, ctx)?))])
+                });
             }
             Request::Opened(store) => {
-                self.shell.change_preferences(|preferences| preferences.remember(&store.path));
-                self.shell.ctx.send_viewport_cmd(ViewportCommand::Title(format!("{} – Glyphwatch", store.name())));
+                self.shell
+                    .change_preferences(|preferences| preferences.remember(&store.path));
+                self.shell
+                    .ctx
+                    .send_viewport_cmd(ViewportCommand::Title(format!(
+                        "{} – Glyphwatch",
+                        store.name()
+                    )));
                 self.notices.clear();
                 self.open = Some((*store, Screens::default()));
             }
@@ -109,32 +140,46 @@ impl App {
             (Command::OpenExample, _) => {
                 let home = shell.home.clone();
                 shell.start("Preparing the example", move |progress| {
-                    Ok(vec![Request::Open(tasks::example::prepare(&home, progress)?)])
+                    Ok(vec![Request::Open(tasks::example::prepare(
+                        &home, progress,
+                    )?)])
                 });
             }
             (Command::Appearance(appearance), _) => {
                 set_appearance(&shell.ctx, appearance);
                 shell.change_preferences(|preferences| preferences.appearance = appearance);
             }
-            (Command::Device(choice), _) => shell.change_preferences(|preferences| preferences.device = choice),
+            (Command::Device(choice), _) => {
+                shell.change_preferences(|preferences| preferences.device = choice)
+            }
             (Command::Quit, _) => shell.ctx.send_viewport_cmd(ViewportCommand::Close),
             (_, None) => {}
             (Command::CloseProject, _) => {
-                shell.ctx.send_viewport_cmd(ViewportCommand::Title("Glyphwatch".to_owned()));
+                shell
+                    .ctx
+                    .send_viewport_cmd(ViewportCommand::Title("Glyphwatch".to_owned()));
                 (self.open, self.dialog, self.welcome) = (None, None, Welcome::default());
             }
             (Command::SaveCopy, Some((store, _))) => dialogs::save_copy(shell, store),
             (Command::CheckList, _) => shell.ask(NamesDialog::new(Destination::Check)),
             (Command::AddBrands, _) => shell.ask(NamesDialog::new(Destination::Brands)),
             (Command::KeepList, _) => shell.ask(NamesDialog::new(Destination::Keep(Purpose::Kept))),
-            (Command::AddPortfolio, _) => shell.ask(NamesDialog::new(Destination::Keep(Purpose::Portfolio))),
-            (Command::AddKnownGood, _) => shell.ask(NamesDialog::new(Destination::Keep(Purpose::KnownGood))),
+            (Command::AddPortfolio, _) => {
+                shell.ask(NamesDialog::new(Destination::Keep(Purpose::Portfolio)))
+            }
+            (Command::AddKnownGood, _) => {
+                shell.ask(NamesDialog::new(Destination::Keep(Purpose::KnownGood)))
+            }
             (Command::Report, _) => dialogs::save_report(shell),
             (Command::Present, Some((store, _))) => {
-                shell.ctx.send_viewport_cmd(ViewportCommand::Fullscreen(true));
+                shell
+                    .ctx
+                    .send_viewport_cmd(ViewportCommand::Fullscreen(true));
                 self.presentation = Some(Presentation::new(store));
             }
-            (Command::Discover, Some((store, _))) => dialogs::discover(shell, store.snapshot.brands.clone()),
+            (Command::Discover, Some((store, _))) => {
+                dialogs::discover(shell, store.snapshot.brands.clone())
+            }
             (Command::ImportEvidence, _) => dialogs::import_evidence(shell),
             (Command::LoadFont, _) => dialogs::load_font(shell),
             (Command::LoadInstalledFont, _) => shell.ask(dialogs::InstalledFonts::default()),
@@ -145,30 +190,54 @@ impl App {
 
     /// Dropped files and pasted text go where the current screen would put them.
     fn receive(&mut self, ctx: &Context) {
-        let files: Vec<PathBuf> =
-            ctx.input_mut(|input| input.raw.dropped_files.drain(..).map(|file| file.path().to_owned()).collect());
-        let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
-        let text = ctx.input(|input| input.events.iter().find_map(pasted)).filter(|_| !ctx.text_edit_focused());
+        let files: Vec<PathBuf> = ctx.input_mut(|input| {
+            input
+                .raw
+                .dropped_files
+                .drain(..)
+                .map(|file| file.path().to_owned())
+                .collect()
+        });
+        let pasted = |event: &Event| {
+            if let Event::Paste(text) = event {
+                Some(text.clone())
+            } else {
+                None
+            }
+        };
+        let text = ctx
+            .input(|input| input.events.iter().find_map(pasted))
+            .filter(|_| !ctx.text_edit_focused());
         if files.is_empty() && text.is_none() {
             return;
         }
         let is_font = |path: &PathBuf| {
-            path.extension().is_some_and(|ending| ["ttf", "otf", "ttc"].iter().any(|font| ending.eq_ignore_ascii_case(font)))
+            path.extension().is_some_and(|ending| {
+                ["ttf", "otf", "ttc"]
+                    .iter()
+                    .any(|font| ending.eq_ignore_ascii_case(font))
+            })
         };
         match (&mut self.dialog, &self.open, files.as_slice()) {
             (Some(dialog), _, _) => dialog.receive(files, text),
             (_, _, [path]) if is_project(path) => self.shell.request(Request::Open(path.clone())),
-            (_, Some((store, _)), [_, ..]) if files.iter().all(is_font) => dialogs::load_fonts(&mut self.shell, store, files),
+            (_, Some((store, _)), [_, ..]) if files.iter().all(is_font) => {
+                dialogs::load_fonts(&mut self.shell, store, files)
+            }
             (_, Some((_, screens)), _) => {
                 let mut dialog = NamesDialog::new(match screens.current {
                     Screen::Brands => Destination::Brands,
-                    Screen::Lists | Screen::Families | Screen::Forecast => Destination::Keep(Purpose::Kept),
+                    Screen::Lists | Screen::Families | Screen::Forecast => {
+                        Destination::Keep(Purpose::Kept)
+                    }
                     _ => Destination::Check,
                 });
                 dialog.receive(files, text);
                 self.shell.ask(dialog);
             }
-            (_, None, _) => self.shell.request(Request::Tell("First type the domain to protect, or open a project.".to_owned())),
+            (_, None, _) => self.shell.request(Request::Tell(
+                "First type the domain to protect, or open a project.".to_owned(),
+            )),
         }
     }
 }
@@ -186,7 +255,10 @@ impl eframe::App for App {
         let ctx = ui.ctx().clone();
         if !std::mem::replace(&mut self.fonts_ready, true) {
             // With its frame and the task bar, the usual size would not fit.
-            if ctx.input(|input| input.viewport().monitor_size).is_some_and(|screen| screen.y < 860.0) {
+            if ctx
+                .input(|input| input.viewport().monitor_size)
+                .is_some_and(|screen| screen.y < 860.0)
+            {
                 ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
             }
             return ctx.request_repaint();
@@ -194,16 +266,22 @@ impl eframe::App for App {
         self.collect_outcomes();
         self.receive(&ctx);
         if self.dialog.is_none() && self.presentation.is_none() {
-            self.shell.requests.extend(Command::pressed(&ctx).into_iter().map(Request::Run));
+            self.shell
+                .requests
+                .extend(Command::pressed(&ctx).into_iter().map(Request::Run));
         }
         while !self.shell.requests.is_empty() {
             let request = self.shell.requests.remove(0);
             self.carry_out(request);
         }
         let shell = &mut self.shell;
-        shell
-            .pictures
-            .begin_frame(&ctx, &self.open.as_ref().map_or_else(Fonts::bundled, |(store, _)| store.snapshot.fonts.clone()));
+        shell.pictures.begin_frame(
+            &ctx,
+            &self
+                .open
+                .as_ref()
+                .map_or_else(Fonts::bundled, |(store, _)| store.snapshot.fonts.clone()),
+        );
         if let (Some(presentation), Some((store, _))) = (&mut self.presentation, &self.open) {
             if !presentation.ui(ui, shell, store) {
                 ctx.send_viewport_cmd(ViewportCommand::Fullscreen(false));
@@ -219,7 +297,12 @@ impl eframe::App for App {
             }
             None => self.welcome.ui(ui, shell),
         }
-        dialogs::show(&ctx, &mut self.dialog, shell, self.open.as_ref().map(|(store, _)| store));
+        dialogs::show(
+            &ctx,
+            &mut self.dialog,
+            shell,
+            self.open.as_ref().map(|(store, _)| store),
+        );
         chrome::notices_ui(&ctx, &mut self.notices);
     }
 }

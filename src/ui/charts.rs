@@ -20,15 +20,34 @@ pub const HEIGHT: f32 = 170.0;
 impl<'a> Chart<'a> {
     /// For [`Self::map`], whose directions mean nothing in themselves.
     pub fn of_map(title: &'a str, how_to_read: &'a str) -> Self {
-        Self { title, how_to_read, x: "Map position (t-SNE)", y: "Map position (t-SNE)" }
+        Self {
+            title,
+            how_to_read,
+            x: "Map position (t-SNE)",
+            y: "Map position (t-SNE)",
+        }
     }
 
-    pub fn frame<R>(&self, ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui, Plot) -> R) -> R {
+    pub fn frame<R>(
+        &self,
+        ui: &mut Ui,
+        height: f32,
+        contents: impl FnOnce(&mut Ui, Plot) -> R,
+    ) -> R {
         let plot = Plot::new(self.title)
             .height(height)
-            .custom_x_axes(vec![AxisHints::new_x().label(self.x).formatter(mark_text).label_spacing(20.0..=21.0)])
+            .custom_x_axes(vec![
+                AxisHints::new_x()
+                    .label(self.x)
+                    .formatter(mark_text)
+                    .label_spacing(20.0..=21.0),
+            ])
             .custom_y_axes(vec![
-                AxisHints::new_y().label(self.y).formatter(mark_text).label_spacing(10.0..=11.0).min_thickness(34.0),
+                AxisHints::new_y()
+                    .label(self.y)
+                    .formatter(mark_text)
+                    .label_spacing(10.0..=11.0)
+                    .min_thickness(34.0),
             ])
             .x_grid_spacer(|input| round_marks(input, 1.0))
             .y_grid_spacer(|input| round_marks(input, 0.0))
@@ -46,7 +65,9 @@ impl<'a> Chart<'a> {
             title(ui, self.title);
             caption(ui, self.how_to_read);
             ui.add_space(6.0);
-            ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.5));
+            ui.style_mut()
+                .text_styles
+                .insert(egui::TextStyle::Body, egui::FontId::proportional(11.5));
             contents(ui, plot)
         });
         shown.inner
@@ -58,15 +79,29 @@ impl<'a> Chart<'a> {
         self.frame(ui, HEIGHT, |ui, plot| {
             let colours = palette(ui).series;
             let plot = if series.len() > 1 {
-                with_legend(plot, series.iter().flat_map(|(_, points)| *points).map(|point| point[0]), ui)
+                with_legend(
+                    plot,
+                    series
+                        .iter()
+                        .flat_map(|(_, points)| *points)
+                        .map(|point| point[0]),
+                    ui,
+                )
             } else {
                 plot
             };
             let shown = plot.show(ui, |plot| {
-                for (&(name, points), colour) in
-                    series.iter().zip(colours.into_iter().cycle()).filter(|((_, points), _)| !points.is_empty())
+                for (&(name, points), colour) in series
+                    .iter()
+                    .zip(colours.into_iter().cycle())
+                    .filter(|((_, points), _)| !points.is_empty())
                 {
-                    let scaled = || points.iter().map(|&[x, y]| [f64::from(x), scale * f64::from(y)]).collect::<PlotPoints>();
+                    let scaled = || {
+                        points
+                            .iter()
+                            .map(|&[x, y]| [f64::from(x), scale * f64::from(y)])
+                            .collect::<PlotPoints>()
+                    };
                     plot.line(Line::new(name, scaled()).color(colour).width(1.8));
                     if points.len() <= 30 {
                         plot.points(Points::new(name, scaled()).color(colour).radius(2.5));
@@ -79,7 +114,13 @@ impl<'a> Chart<'a> {
 
     /// Each series is the name of a curve and its title.
     pub fn curves(&self, ui: &mut Ui, curves: &Curves, series: &[(&str, &str)]) {
-        self.lines(ui, &series.iter().map(|&(name, title)| (title, curves.get(name))).collect::<Vec<_>>());
+        self.lines(
+            ui,
+            &series
+                .iter()
+                .map(|&(name, title)| (title, curves.get(name)))
+                .collect::<Vec<_>>(),
+        );
     }
 
     /// Points coloured by group. Returns the one under the pointer.
@@ -90,54 +131,99 @@ impl<'a> Chart<'a> {
         groups: &[String],
         points: &[([f32; 2], usize)],
     ) -> Option<(usize, egui::Response)> {
-        const SHAPES: [egui_plot::MarkerShape; 3] =
-            [egui_plot::MarkerShape::Circle, egui_plot::MarkerShape::Diamond, egui_plot::MarkerShape::Up];
+        const SHAPES: [egui_plot::MarkerShape; 3] = [
+            egui_plot::MarkerShape::Circle,
+            egui_plot::MarkerShape::Diamond,
+            egui_plot::MarkerShape::Up,
+        ];
         self.frame(ui, height, |ui, plot| {
             let colours = palette(ui).series;
-            let plot = if groups.len() <= 12 { with_legend(plot, points.iter().map(|(at, _)| at[0]), ui) } else { plot };
-            let shown = plot.show_x(false).show_y(false).show_grid(false).show(ui, |plot| {
-                for (group, name) in groups.iter().enumerate() {
-                    let own: PlotPoints =
-                        points.iter().filter(|point| point.1 == group).map(|point| point.0.map(f64::from)).collect();
-                    plot.points(
-                        Points::new(name, own)
-                            .color(colours[group % colours.len()])
-                            .shape(SHAPES[group / colours.len() % 3])
-                            .radius(3.0)
-                            .allow_hover(false),
-                    );
-                }
-            });
+            let plot = if groups.len() <= 12 {
+                with_legend(plot, points.iter().map(|(at, _)| at[0]), ui)
+            } else {
+                plot
+            };
+            let shown = plot
+                .show_x(false)
+                .show_y(false)
+                .show_grid(false)
+                .show(ui, |plot| {
+                    for (group, name) in groups.iter().enumerate() {
+                        let own: PlotPoints = points
+                            .iter()
+                            .filter(|point| point.1 == group)
+                            .map(|point| point.0.map(f64::from))
+                            .collect();
+                        plot.points(
+                            Points::new(name, own)
+                                .color(colours[group % colours.len()])
+                                .shape(SHAPES[group / colours.len() % 3])
+                                .radius(3.0)
+                                .allow_hover(false),
+                        );
+                    }
+                });
             let response = named(shown.response, &format!("Chart: {}", self.title));
             let pointer = response.hover_pos()?;
-            let away =
-                |at: [f32; 2]| shown.transform.position_from_point(&egui_plot::PlotPoint::new(at[0], at[1])).distance(pointer);
-            let nearest = points.iter().map(|point| away(point.0)).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-            nearest.filter(|&(_, away)| away < 16.0).map(|(at, _)| (at, response))
+            let away = |at: [f32; 2]| {
+                shown
+                    .transform
+                    .position_from_point(&egui_plot::PlotPoint::new(at[0], at[1]))
+                    .distance(pointer)
+            };
+            let nearest = points
+                .iter()
+                .map(|point| away(point.0))
+                .enumerate()
+                .min_by(|a, b| a.1.total_cmp(&b.1));
+            nearest
+                .filter(|&(_, away)| away < 16.0)
+                .map(|(at, _)| (at, response))
         })
     }
 }
 
 /// About five, a round step apart. The plot's own steps are powers of ten, which often leaves one label or none.
-fn round_marks(GridInput { bounds: (low, high), .. }: GridInput, least_step: f64) -> Vec<GridMark> {
+fn round_marks(
+    GridInput {
+        bounds: (low, high),
+        ..
+    }: GridInput,
+    least_step: f64,
+) -> Vec<GridMark> {
     let rough = ((high - low) / 6.0).max(least_step);
     let power = 10_f64.powf(rough.log10().floor());
-    let step_size = [1.0, 2.0, 5.0].into_iter().find(|times| times * power >= rough).unwrap_or(10.0) * power;
-    let marks = (0..8).map(|at| GridMark { value: ((low / step_size).ceil() + f64::from(at)) * step_size, step_size });
+    let step_size = [1.0, 2.0, 5.0]
+        .into_iter()
+        .find(|times| times * power >= rough)
+        .unwrap_or(10.0)
+        * power;
+    let marks = (0..8).map(|at| GridMark {
+        value: ((low / step_size).ceil() + f64::from(at)) * step_size,
+        step_size,
+    });
     marks.take_while(|mark| mark.value <= high).collect()
 }
 
 fn mark_text(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
     // Adding zero turns −0 into 0.
-    format!("{:.*}", (-mark.step_size.log10() - 1e-6).ceil().clamp(0.0, 9.0) as usize, mark.value + 0.0)
+    format!(
+        "{:.*}",
+        (-mark.step_size.log10() - 1e-6).ceil().clamp(0.0, 9.0) as usize,
+        mark.value + 0.0
+    )
 }
 
 /// Extends the axis past the points at `xs`, so that the legend covers none of them.
 fn with_legend<'a>(plot: Plot<'a>, xs: impl Iterator<Item = f32>, ui: &Ui) -> Plot<'a> {
     const WIDTH: f32 = 170.0;
     let (low, high) = xs.minmax().into_option().unwrap_or_default();
-    let legend = Legend::default().position(Corner::RightTop).background_alpha(0.85).follow_insertion_order(true);
-    plot.legend(legend).include_x(high + (high - low) * WIDTH / (ui.available_width() - WIDTH).max(WIDTH))
+    let legend = Legend::default()
+        .position(Corner::RightTop)
+        .background_alpha(0.85)
+        .follow_insertion_order(true);
+    plot.legend(legend)
+        .include_x(high + (high - low) * WIDTH / (ui.available_width() - WIDTH).max(WIDTH))
 }
 
 /// Two charts side by side.

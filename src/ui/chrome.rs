@@ -15,57 +15,95 @@ use crate::progress::roughly;
 
 pub fn sidebar_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, current: Screen) {
     let frame = Frame::new().fill(palette(ui).sidebar).inner_margin(M);
-    let (width, row) = if theme::is_small(ui) { (136.0, 25.0) } else { (176.0, 30.0) };
-    Panel::left("sidebar").exact_size(width).resizable(false).frame(frame).show(ui, |ui| {
-        let width = ui.available_width();
-        ui.add_space(XS);
-        let button = Button::new(RichText::new(store.name()).font(theme::bold(14.0)))
-            .right_text("▾")
-            .truncate()
-            .min_size(vec2(width, 34.0));
-        let (menu, _) = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| menu_ui(ui, shell, store));
-        named(menu, "Project menu");
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, row - 5.0);
-        ui.spacing_mut().button_padding.y = 3.0;
-        widgets::scrolled(ui, |ui| {
-            for (group, screens) in Screen::GROUPS {
-                ui.add_space(M);
-                ui.horizontal(|ui| {
-                    ui.add_space(10.0);
-                    caption(ui, group);
-                });
-                for &screen in screens {
-                    let button = Button::selectable(screen == current, screen.title()).right_text("").min_size(vec2(width, row));
-                    if named(ui.add(button), &format!("Go to {}", screen.title())).clicked() {
-                        shell.run(Command::Go(screen));
+    let (width, row) = if theme::is_small(ui) {
+        (136.0, 25.0)
+    } else {
+        (176.0, 30.0)
+    };
+    Panel::left("sidebar")
+        .exact_size(width)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            let width = ui.available_width();
+            ui.add_space(XS);
+            let button = Button::new(RichText::new(store.name()).font(theme::bold(14.0)))
+                .right_text("▾")
+                .truncate()
+                .min_size(vec2(width, 34.0));
+            let (menu, _) = egui::containers::menu::MenuButton::from_button(button)
+                .ui(ui, |ui| menu_ui(ui, shell, store));
+            named(menu, "Project menu");
+            (
+                ui.spacing_mut().item_spacing.y,
+                ui.spacing_mut().interact_size.y,
+            ) = (2.0, row - 5.0);
+            ui.spacing_mut().button_padding.y = 3.0;
+            widgets::scrolled(ui, |ui| {
+                for (group, screens) in Screen::GROUPS {
+                    ui.add_space(M);
+                    ui.horizontal(|ui| {
+                        ui.add_space(10.0);
+                        caption(ui, group);
+                    });
+                    for &screen in screens {
+                        let button = Button::selectable(screen == current, screen.title())
+                            .right_text("")
+                            .min_size(vec2(width, row));
+                        if named(ui.add(button), &format!("Go to {}", screen.title())).clicked() {
+                            shell.run(Command::Go(screen));
+                        }
                     }
                 }
-            }
-            ui.add_space(M);
-            if ui.add(Button::new("Present").shortcut_text("F5").min_size(vec2(width, row))).clicked() {
-                shell.run(Command::Present);
-            }
+                ui.add_space(M);
+                if ui
+                    .add(
+                        Button::new("Present")
+                            .shortcut_text("F5")
+                            .min_size(vec2(width, row)),
+                    )
+                    .clicked()
+                {
+                    shell.run(Command::Present);
+                }
+            });
         });
-    });
 }
 
 fn menu_ui(ui: &mut Ui, shell: &mut Shell, store: &Store) {
     let item = |ui: &mut Ui, shell: &mut Shell, command: Command| {
-        let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-        if named(ui.add(Button::new(command.title()).shortcut_text(keys)), command.title()).clicked() {
+        let keys = command
+            .shortcut()
+            .map(|keys| ui.ctx().format_shortcut(&keys))
+            .unwrap_or_default();
+        if named(
+            ui.add(Button::new(command.title()).shortcut_text(keys)),
+            command.title(),
+        )
+        .clicked()
+        {
             shell.run(command);
         }
     };
     ui.spacing_mut().item_spacing.y = 0.0;
-    PROJECT_MENU.into_iter().for_each(|command| item(ui, shell, command));
-    if shell.preferences.recent.iter().any(|path| *path != store.path) {
+    PROJECT_MENU
+        .into_iter()
+        .for_each(|command| item(ui, shell, command));
+    if shell
+        .preferences
+        .recent
+        .iter()
+        .any(|path| *path != store.path)
+    {
         ui.menu_button("Recent projects", |ui| recent_ui(ui, shell));
     }
     ui.separator();
     for (title, commands) in submenus() {
         ui.menu_button(title, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            commands.into_iter().for_each(|command| item(ui, shell, command));
+            commands
+                .into_iter()
+                .for_each(|command| item(ui, shell, command));
         });
     }
     ui.separator();
@@ -75,71 +113,117 @@ fn menu_ui(ui: &mut Ui, shell: &mut Shell, store: &Store) {
 pub fn recent_ui(ui: &mut Ui, shell: &mut Shell) {
     for path in shell.preferences.recent.clone() {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        if ui.button(inert(&name)).on_hover_text(inert(&path.to_string_lossy())).clicked() {
+        if ui
+            .button(inert(&name))
+            .on_hover_text(inert(&path.to_string_lossy()))
+            .clicked()
+        {
             shell.request(Request::Open(path));
         }
     }
 }
 
 pub fn status_bar_ui(ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) {
-    let frame = Frame::new().fill(palette(ui).sidebar).inner_margin(Margin::symmetric(M as i8, 3));
-    Panel::bottom("status").exact_size(34.0).frame(frame).show(ui, |ui| {
-        ui.spacing_mut().interact_size.y = 22.0;
-        ui.spacing_mut().button_padding.y = 2.0;
-        on_the_right(ui, |ui| {
-            let device = shell.hardware().map_or("No device".to_owned(), |hardware| hardware.name.clone());
-            let button = Button::new(RichText::new(format!("{device} ▾")).small().weak()).frame(false);
-            let (menu, _) = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
-                for command in DEVICES {
-                    if ui.radio(command == Command::Device(shell.preferences.device), command.title()).clicked() {
-                        shell.run(command);
-                    }
+    let frame = Frame::new()
+        .fill(palette(ui).sidebar)
+        .inner_margin(Margin::symmetric(M as i8, 3));
+    Panel::bottom("status")
+        .exact_size(34.0)
+        .frame(frame)
+        .show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 22.0;
+            ui.spacing_mut().button_padding.y = 2.0;
+            on_the_right(ui, |ui| {
+                let device = shell
+                    .hardware()
+                    .map_or("No device".to_owned(), |hardware| hardware.name.clone());
+                let button =
+                    Button::new(RichText::new(format!("{device} ▾")).small().weak()).frame(false);
+                let (menu, _) =
+                    egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+                        for command in DEVICES {
+                            if ui
+                                .radio(
+                                    command == Command::Device(shell.preferences.device),
+                                    command.title(),
+                                )
+                                .clicked()
+                            {
+                                shell.run(command);
+                            }
+                        }
+                    });
+                named(menu, "Device for models");
+                if shell.preferences.lookups.is_none() {
+                    caption(ui, "Offline ·").on_hover_text("Nothing leaves this machine.");
+                } else if ui
+                    .button("Lookups are on")
+                    .on_hover_text(
+                        "Names leave this machine only when you look them up. Click to switch off.",
+                    )
+                    .clicked()
+                {
+                    shell.change_preferences(|preferences| preferences.lookups = None);
                 }
-            });
-            named(menu, "Device for models");
-            if shell.preferences.lookups.is_none() {
-                caption(ui, "Offline ·").on_hover_text("Nothing leaves this machine.");
-            } else if ui
-                .button("Lookups are on")
-                .on_hover_text("Names leave this machine only when you look them up. Click to switch off.")
-                .clicked()
-            {
-                shell.change_preferences(|preferences| preferences.lookups = None);
-            }
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match (shell.jobs.last(), store) {
-                (Some(job), _) => {
-                    let status = job.progress.status();
-                    if ui.add_enabled(!job.progress.is_cancelled(), Button::new("Cancel")).clicked() {
-                        job.progress.cancel();
-                    }
-                    let paused = job.progress.is_paused();
-                    if job.pausable && ui.button(if paused { "Resume" } else { "Pause" }).clicked() {
-                        job.progress.set_paused(!paused);
-                    }
-                    let bar = ProgressBar::new(status.fraction.unwrap_or(0.0))
-                        .desired_width(140.0)
-                        .desired_height(6.0)
-                        .fill(palette(ui).accent);
-                    named(ui.add(bar), "Progress");
-                    let left = status.time_left.map(|left| format!(" · {} left", roughly(left))).unwrap_or_default();
-                    let others =
-                        if shell.jobs.len() > 1 { format!(" · and {} more", shell.jobs.len() - 1) } else { String::new() };
-                    clipped(ui, RichText::new(format!("{}{left}{others}", status.title)).small());
-                    if !paused {
-                        ui.ctx().request_repaint_after(Duration::from_millis(150));
-                    }
-                }
-                (None, Some(store)) if store.snapshot.settings.is_example => {
-                    widgets::badge(ui, "Example", palette(ui).warning);
-                    caption(ui, "Every name in this project is made up.");
-                }
-                (None, Some(store)) => {
-                    clipped(ui, RichText::new(format!("Saved in {}", inert(&store.path.to_string_lossy()))).small().weak());
-                }
-                (None, None) => {}
+                ui.with_layout(
+                    egui::Layout::left_to_right(egui::Align::Center),
+                    |ui| match (shell.jobs.last(), store) {
+                        (Some(job), _) => {
+                            let status = job.progress.status();
+                            if ui
+                                .add_enabled(!job.progress.is_cancelled(), Button::new("Cancel"))
+                                .clicked()
+                            {
+                                job.progress.cancel();
+                            }
+                            let paused = job.progress.is_paused();
+                            if job.pausable
+                                && ui.button(if paused { "Resume" } else { "Pause" }).clicked()
+                            {
+                                job.progress.set_paused(!paused);
+                            }
+                            let bar = ProgressBar::new(status.fraction.unwrap_or(0.0))
+                                .desired_width(140.0)
+                                .desired_height(6.0)
+                                .fill(palette(ui).accent);
+                            named(ui.add(bar), "Progress");
+                            let left = status
+                                .time_left
+                                .map(|left| format!(" · {} left", roughly(left)))
+                                .unwrap_or_default();
+                            let others = if shell.jobs.len() > 1 {
+                                format!(" · and {} more", shell.jobs.len() - 1)
+                            } else {
+                                String::new()
+                            };
+                            clipped(
+                                ui,
+                                RichText::new(format!("{}{left}{others}", status.title)).small(),
+                            );
+                            if !paused {
+                                ui.ctx().request_repaint_after(Duration::from_millis(150));
+                            }
+                        }
+                        (None, Some(store)) if store.snapshot.settings.is_example => {
+                            widgets::badge(ui, "Example", palette(ui).warning);
+                            caption(ui, "Every name in this project is made up.");
+                        }
+                        (None, Some(store)) => {
+                            clipped(
+                                ui,
+                                RichText::new(format!(
+                                    "Saved in {}",
+                                    inert(&store.path.to_string_lossy())
+                                ))
+                                .small()
+                                .weak(),
+                            );
+                        }
+                        (None, None) => {}
+                    },
+                );
             });
         });
-    });
 }
 
 /// Good news goes by itself. A problem stays until it is dismissed.
@@ -152,7 +236,10 @@ impl Notice {
     pub fn add(notices: &mut Vec<Self>, text: String, is_problem: bool) {
         notices.retain(|notice| notice.text != text && notice.until.is_none());
         notices.drain(..notices.len().saturating_sub(2));
-        notices.push(Self { text, until: (!is_problem).then(|| Instant::now() + Duration::from_secs(6)) });
+        notices.push(Self {
+            text,
+            until: (!is_problem).then(|| Instant::now() + Duration::from_secs(6)),
+        });
     }
 }
 
@@ -167,12 +254,18 @@ pub fn notices_ui(ctx: &Context, notices: &mut Vec<Notice>) {
     area.show(ctx, |ui| {
         notices.retain(|notice| {
             let colours = palette(ui);
-            let edge = if notice.until.is_some() { colours.border } else { colours.danger };
+            let edge = if notice.until.is_some() {
+                colours.border
+            } else {
+                colours.danger
+            };
             let frame = widgets::card_frame(ui)
                 .stroke((1.0, edge))
                 .shadow(ui.visuals().popup_shadow)
                 .inner_margin(Margin::symmetric(M as i8, S as i8));
-            notice.until.inspect(|until| ctx.request_repaint_after(until.saturating_duration_since(Instant::now())));
+            notice.until.inspect(|until| {
+                ctx.request_repaint_after(until.saturating_duration_since(Instant::now()))
+            });
             let shown = frame.show(ui, |ui| {
                 ui.set_max_width(520.0);
                 ui.add(egui::Label::new(&notice.text).wrap());

@@ -42,29 +42,66 @@ pub enum Command {
 
 use Command::*;
 
-pub const PROJECT_MENU: [Command; 5] = [NewProject, OpenProject, OpenExample, SaveCopy, CloseProject];
+pub const PROJECT_MENU: [Command; 5] =
+    [NewProject, OpenProject, OpenExample, SaveCopy, CloseProject];
 
-pub const DEVICES: [Command; 3] = [Device(Choice::Auto), Device(Choice::Gpu), Device(Choice::Cpu)];
+pub const DEVICES: [Command; 3] = [
+    Device(Choice::Auto),
+    Device(Choice::Gpu),
+    Device(Choice::Cpu),
+];
 
-pub const STATUSES: [Status; 6] =
-    [Status::Confirmed, Status::Watching, Status::Dismissed, Status::Reported, Status::Ours, Status::New];
+pub const STATUSES: [Status; 6] = [
+    Status::Confirmed,
+    Status::Watching,
+    Status::Dismissed,
+    Status::Reported,
+    Status::Ours,
+    Status::New,
+];
 
 pub fn submenus() -> Vec<(&'static str, Vec<Command>)> {
     vec![
-        ("Add", vec![CheckList, AddBrands, KeepList, AddPortfolio, AddKnownGood, LoadFont, LoadInstalledFont]),
-        ("Decide", STATUSES.map(Mark).into_iter().chain([Note, Undo, SelectAll]).collect()),
+        (
+            "Add",
+            vec![
+                CheckList,
+                AddBrands,
+                KeepList,
+                AddPortfolio,
+                AddKnownGood,
+                LoadFont,
+                LoadInstalledFont,
+            ],
+        ),
+        (
+            "Decide",
+            STATUSES
+                .map(Mark)
+                .into_iter()
+                .chain([Note, Undo, SelectAll])
+                .collect(),
+        ),
         ("Evidence", vec![LookUp, Discover, ImportEvidence]),
         ("Share", vec![Report, Takedown, Present]),
         ("This screen", vec![Search, Export, SavePicture]),
         ("Go to", Screen::all().map(Go).collect()),
         ("Device", DEVICES.to_vec()),
-        ("Appearance", [Appearance::System, Appearance::Light, Appearance::Dark].map(Command::Appearance).to_vec()),
+        (
+            "Appearance",
+            [Appearance::System, Appearance::Light, Appearance::Dark]
+                .map(Command::Appearance)
+                .to_vec(),
+        ),
     ]
 }
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
-        PROJECT_MENU.into_iter().chain(submenus().into_iter().flat_map(|(_, commands)| commands)).chain([Quit])
+        PROJECT_MENU
+            .into_iter()
+            .chain(submenus().into_iter().flat_map(|(_, commands)| commands))
+            .chain([Quit])
     }
 
     pub fn title(self) -> &'static str {
@@ -130,12 +167,21 @@ impl Command {
             Mark(Status::New) => Key::U,
             Mark(status) => Key::from_name(&<&str>::from(status)[..1])?,
             Go(screen) => Key::from_name(
-                &(Screen::all().position(|other| other == screen).filter(|&at| at < 10)? + 1).to_string().replace("10", "0"),
+                &(Screen::all()
+                    .position(|other| other == screen)
+                    .filter(|&at| at < 10)?
+                    + 1)
+                .to_string()
+                .replace("10", "0"),
             )?,
             _ => return None,
         };
         Some(KeyboardShortcut::new(
-            if matches!(self, Mark(_) | Note | Present) { Modifiers::NONE } else { Modifiers::COMMAND },
+            if matches!(self, Mark(_) | Note | Present) {
+                Modifiers::NONE
+            } else {
+                Modifiers::COMMAND
+            },
             key,
         ))
     }
@@ -144,14 +190,26 @@ impl Command {
     pub fn pressed(ctx: &egui::Context) -> Vec<Self> {
         let typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
         let usable = |shortcut: &KeyboardShortcut| {
-            !typing || (shortcut.modifiers.command && ![Key::Z, Key::A].contains(&shortcut.logical_key))
+            !typing
+                || (shortcut.modifiers.command && ![Key::Z, Key::A].contains(&shortcut.logical_key))
         };
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-                let is_it = |keys: KeyboardShortcut| keys.logical_key == *key && modifiers.matches_logically(keys.modifiers);
-                let command = Self::all().find(|command| command.shortcut().filter(usable).is_some_and(is_it));
+                let egui::Event::Key {
+                    key,
+                    modifiers,
+                    pressed: true,
+                    ..
+                } = event
+                else {
+                    return true;
+                };
+                let is_it = |keys: KeyboardShortcut| {
+                    keys.logical_key == *key && modifiers.matches_logically(keys.modifiers)
+                };
+                let command = Self::all()
+                    .find(|command| command.shortcut().filter(usable).is_some_and(is_it));
                 pressed.extend(command);
                 command.is_none()
             });

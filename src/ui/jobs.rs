@@ -30,7 +30,9 @@ impl<T: Send + 'static> Pending<T> {
         match self.0.try_recv() {
             Ok(result) => Some(result),
             Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => Some(Err(anyhow::anyhow!("The job ended without a result"))),
+            Err(TryRecvError::Disconnected) => {
+                Some(Err(anyhow::anyhow!("The job ended without a result")))
+            }
         }
     }
 }
@@ -52,20 +54,33 @@ pub struct Derived<K, V> {
 
 impl<K, V> Default for Derived<K, V> {
     fn default() -> Self {
-        Self { ready: None, running: None }
+        Self {
+            ready: None,
+            running: None,
+        }
     }
 }
 
 impl<K: PartialEq + Clone, V: Send + 'static> Derived<K, V> {
     /// `prepare` is called only when the key has changed, to gather what the work needs.
-    pub fn get<W>(&mut self, ctx: &egui::Context, key: &K, prepare: impl FnOnce() -> W) -> Option<Arc<V>>
+    pub fn get<W>(
+        &mut self,
+        ctx: &egui::Context,
+        key: &K,
+        prepare: impl FnOnce() -> W,
+    ) -> Option<Arc<V>>
     where
         W: FnOnce(&Progress) -> Result<V> + Send + 'static,
     {
         if let Some((running, progress, pending)) = &self.running {
             if let Some(result) = pending.poll() {
                 if result.is_ok() || !progress.is_cancelled() {
-                    self.ready = Some((running.clone(), result.map(Arc::new).map_err(|error| crate::tasks::message(&error))));
+                    self.ready = Some((
+                        running.clone(),
+                        result
+                            .map(Arc::new)
+                            .map_err(|error| crate::tasks::message(&error)),
+                    ));
                 }
                 self.running = None;
             } else if running != key {
@@ -74,7 +89,11 @@ impl<K: PartialEq + Clone, V: Send + 'static> Derived<K, V> {
         }
         if self.running.is_none() && self.ready.as_ref().is_none_or(|(ready, _)| ready != key) {
             let (work, progress) = (prepare(), Arc::new(Progress::default()));
-            self.running = Some((key.clone(), progress.clone(), Pending::start(ctx, move || work(&progress))));
+            self.running = Some((
+                key.clone(),
+                progress.clone(),
+                Pending::start(ctx, move || work(&progress)),
+            ));
         }
         self.ready.as_ref()?.1.as_ref().ok().cloned()
     }
@@ -90,7 +109,9 @@ impl<K: PartialEq + Clone, V: Send + 'static> Derived<K, V> {
 
 impl<K, V> Drop for Derived<K, V> {
     fn drop(&mut self) {
-        self.running.iter().for_each(|(_, progress, _)| progress.cancel());
+        self.running
+            .iter()
+            .for_each(|(_, progress, _)| progress.cancel());
     }
 }
 
@@ -114,7 +135,10 @@ impl<T: serde::de::DeserializeOwned + Send + Sync + 'static> Stored<T> {
             let path = store.path.clone();
             move |_| Ok(Project::open(&path)?.stored_json(slot)?.map(Arc::new))
         });
-        self.0.error().into_iter().for_each(|error| super::widgets::problem(ui, error));
+        self.0
+            .error()
+            .into_iter()
+            .for_each(|error| super::widgets::problem(ui, error));
         stored.as_deref()?.clone()
     }
 }

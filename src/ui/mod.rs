@@ -29,17 +29,30 @@ pub fn open_window(start: Start) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 760.0])
         .with_min_inner_size([960.0, 540.0])
-        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?)
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!(
+            "../../assets/icon.png"
+        ))?)
         .with_app_id("glyphwatch");
     let open = |backends: Option<Backends>| {
-        let mut options = eframe::NativeOptions { viewport: viewport.clone(), ..Default::default() };
-        if let (Some(backends), WgpuSetup::CreateNew(setup)) = (backends, &mut options.wgpu_options.wgpu_setup) {
+        let mut options = eframe::NativeOptions {
+            viewport: viewport.clone(),
+            ..Default::default()
+        };
+        if let (Some(backends), WgpuSetup::CreateNew(setup)) =
+            (backends, &mut options.wgpu_options.wgpu_setup)
+        {
             setup.instance_descriptor.backends = backends;
         }
         eframe::run_native(
             "Glyphwatch",
             options,
-            Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, home.clone(), start.clone())))),
+            Box::new(|creation| {
+                Ok(Box::new(App::new(
+                    &creation.egui_ctx,
+                    home.clone(),
+                    start.clone(),
+                )))
+            }),
         )
     };
     // wgpu passes over a missing driver, but not one that is there and fails.
@@ -51,12 +64,17 @@ pub fn open_window(start: Start) -> Result<()> {
     }
     let problem = match outcome {
         Ok(()) => return Ok(()),
-        Err(eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_)) => "There is no display to open the window on".to_owned(),
+        Err(eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_)) => {
+            "There is no display to open the window on".to_owned()
+        }
         Err(error) => format!("Cannot open the window: {error}"),
     };
     let message = format!("{problem}. `glyphwatch --help` lists what works without one");
     if cfg!(windows) {
-        rfd::MessageDialog::new().set_title("Glyphwatch").set_description(&message).show();
+        rfd::MessageDialog::new()
+            .set_title("Glyphwatch")
+            .set_description(&message)
+            .show();
     }
     Err(anyhow!(message))
 }

@@ -41,7 +41,10 @@ pub struct Lettering {
 
 impl Lettering {
     /// Like the interface's own text.
-    pub const ROW: Self = Self { font: FontId::INTER, em: 14.0 };
+    pub const ROW: Self = Self {
+        font: FontId::INTER,
+        em: 14.0,
+    };
 }
 
 impl Default for Pictures {
@@ -66,7 +69,11 @@ impl Pictures {
 
     pub fn begin_frame(&mut self, ctx: &egui::Context, of_project: &Fonts) {
         if !Arc::ptr_eq(of_project.likeness(), self.of_project.likeness()) {
-            *self = Self { fonts: of_project.clone(), of_project: of_project.clone(), ..Self::default() };
+            *self = Self {
+                fonts: of_project.clone(),
+                of_project: of_project.clone(),
+                ..Self::default()
+            };
         }
         if !self.wanted.is_empty() {
             let covered = self.covered.get(ctx, &self.wanted.len(), || {
@@ -76,18 +83,29 @@ impl Pictures {
                     Ok(fonts)
                 }
             });
-            if let Some(covered) = covered.filter(|covered| self.in_use.as_ref().is_none_or(|old| !Arc::ptr_eq(old, covered))) {
+            if let Some(covered) = covered.filter(|covered| {
+                self.in_use
+                    .as_ref()
+                    .is_none_or(|old| !Arc::ptr_eq(old, covered))
+            }) {
                 self.fonts = Fonts::clone(&covered);
                 self.in_use = Some(covered);
                 self.textures.clear();
             }
         }
         self.frame += 1;
-        self.textures.retain(|_, (_, used)| *used + KEPT_FRAMES > self.frame);
+        self.textures
+            .retain(|_, (_, used)| *used + KEPT_FRAMES > self.frame);
     }
 
     /// Shows what `draw` makes at the screen's pixels to the point, shrunk if it is too wide. `text` is what it says.
-    pub fn show(&mut self, ui: &mut Ui, text: &str, key: impl Hash, draw: impl FnOnce(&Fonts, f32) -> RgbaImage) -> Response {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        text: &str,
+        key: impl Hash,
+        draw: impl FnOnce(&Fonts, f32) -> RgbaImage,
+    ) -> Response {
         let scale = ui.pixels_per_point();
         let key = FxBuildHasher.hash_one((text, key, scale.to_bits(), ui.visuals().dark_mode));
         let (texture, used) = self.textures.entry(key).or_insert_with(|| {
@@ -97,19 +115,39 @@ impl Pictures {
                 ui.ctx().request_repaint();
             }
             // A font from someone else's project may be damaged in a way that shows only for some letters.
-            let mut picture = crate::tasks::guarded(|| Ok(draw(&self.fonts, scale))).unwrap_or_else(|_| RgbaImage::new(1, 1));
+            let mut picture = crate::tasks::guarded(|| Ok(draw(&self.fonts, scale)))
+                .unwrap_or_else(|_| RgbaImage::new(1, 1));
             let most = ui.input(|input| input.max_texture_side) as u32;
             if picture.width() > most {
-                picture = image::imageops::thumbnail(&picture, most, (picture.height() * most / picture.width()).max(1));
+                picture = image::imageops::thumbnail(
+                    &picture,
+                    most,
+                    (picture.height() * most / picture.width()).max(1),
+                );
             }
-            let pixels = ColorImage::from_rgba_unmultiplied([picture.width() as usize, picture.height() as usize], &picture);
-            (ui.ctx().load_texture("name", pixels, TextureOptions::LINEAR), 0)
+            let pixels = ColorImage::from_rgba_unmultiplied(
+                [picture.width() as usize, picture.height() as usize],
+                &picture,
+            );
+            (
+                ui.ctx()
+                    .load_texture("name", pixels, TextureOptions::LINEAR),
+                0,
+            )
         });
         *used = self.frame;
         let size = texture.resolution_vec2() / scale;
-        let (rect, response) = ui.allocate_exact_size(size * (ui.available_width() / size.x).clamp(0.05, 1.0), Sense::hover());
+        let (rect, response) = ui.allocate_exact_size(
+            size * (ui.available_width() / size.x).clamp(0.05, 1.0),
+            Sense::hover(),
+        );
         let rect = Rect::from_min_size(rect.min.round_to_pixels(scale), rect.size());
-        ui.painter().image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        ui.painter().image(
+            texture.id(),
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
         named(response, &inert(text))
     }
 
@@ -123,20 +161,41 @@ impl Pictures {
         changed: impl FnOnce() -> Vec<usize>,
     ) -> Response {
         let (inks, room) = (palette(ui).inks(), room(ui));
-        self.show(ui, text, (key, lettering.font, lettering.em.to_bits(), room.to_bits()), |fonts, scale| {
-            let (shown, changed) = escaped(text, &changed());
-            let line = fonts.shape(&shown, lettering.font);
-            let em = lettering.em.min(room / (line.width + 0.3)).max(lettering.em.min(10.0));
-            Marked { drawing: line.draw(em * scale), changed }.coloured(inks.text, Some(inks.added))
-        })
+        self.show(
+            ui,
+            text,
+            (key, lettering.font, lettering.em.to_bits(), room.to_bits()),
+            |fonts, scale| {
+                let (shown, changed) = escaped(text, &changed());
+                let line = fonts.shape(&shown, lettering.font);
+                let em = lettering
+                    .em
+                    .min(room / (line.width + 0.3))
+                    .max(lettering.em.min(10.0));
+                Marked {
+                    drawing: line.draw(em * scale),
+                    changed,
+                }
+                .coloured(inks.text, Some(inks.added))
+            },
+        )
     }
 
     /// One of the models' images, at its own 40 points high or `zoom` times that.
     pub fn zoomed_strip(&mut self, ui: &mut Ui, strip: &Strip, name: &str, zoom: f32) -> Response {
         let ink = palette(ui).inks().text;
         self.show(ui, name, (strip.0.as_raw(), zoom.to_bits()), |_, scale| {
-            let [width, height] = [strip.0.width(), strip.0.height()].map(|side| (side as f32 * scale * zoom) as u32);
-            tinted(&image::imageops::resize(&strip.0, width, height, image::imageops::FilterType::CatmullRom), ink)
+            let [width, height] =
+                [strip.0.width(), strip.0.height()].map(|side| (side as f32 * scale * zoom) as u32);
+            tinted(
+                &image::imageops::resize(
+                    &strip.0,
+                    width,
+                    height,
+                    image::imageops::FilterType::CatmullRom,
+                ),
+                ink,
+            )
         })
     }
 
@@ -149,8 +208,17 @@ impl Pictures {
     }
 
     /// A name with what sets it apart from the brand pointed out.
-    pub fn suspect(&mut self, ui: &mut Ui, name: &Name, brand: &Name, aligner: &Aligner, lettering: Lettering) -> Response {
-        self.marked(ui, &name.unicode(), lettering, brand, || Comparison::new(aligner, brand, name).marks.in_name)
+    pub fn suspect(
+        &mut self,
+        ui: &mut Ui,
+        name: &Name,
+        brand: &Name,
+        aligner: &Aligner,
+        lettering: Lettering,
+    ) -> Response {
+        self.marked(ui, &name.unicode(), lettering, brand, || {
+            Comparison::new(aligner, brand, name).marks.in_name
+        })
     }
 }
 
@@ -161,6 +229,16 @@ pub fn room(ui: &Ui) -> f32 {
 
 /// Spells out invisible characters, and moves the marks to match.
 fn escaped(text: &str, changed: &[usize]) -> (String, Vec<usize>) {
-    let length_up_to = |at: usize| inert(&String::from_iter(text.chars().take(at))).chars().count();
-    (inert(text).into_owned(), changed.iter().flat_map(|&at| length_up_to(at)..length_up_to(at + 1)).collect())
+    let length_up_to = |at: usize| {
+        inert(&String::from_iter(text.chars().take(at)))
+            .chars()
+            .count()
+    };
+    (
+        inert(text).into_owned(),
+        changed
+            .iter()
+            .flat_map(|&at| length_up_to(at)..length_up_to(at + 1))
+            .collect(),
+    )
 }

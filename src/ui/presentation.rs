@@ -17,7 +17,15 @@ use crate::progress::{counted, grouped};
 use crate::tasks::presentation::{Show, prepare};
 use crate::tasks::variants::parse_brand;
 
-const SLIDES: [fn(&mut Stage, &Show); 7] = [question, answer, in_the_wild, up_close, imagined, how_many, found];
+const SLIDES: [fn(&mut Stage, &Show); 7] = [
+    question,
+    answer,
+    in_the_wild,
+    up_close,
+    imagined,
+    how_many,
+    found,
+];
 
 pub struct Presentation {
     typed: String,
@@ -37,22 +45,47 @@ struct Stage<'a> {
 impl Stage<'_> {
     fn headline(&mut self, text: &str) {
         self.ui.add_space(11.0 * self.unit);
-        self.ui.label(RichText::new(text).font(theme::bold(6.0 * self.unit)));
+        self.ui
+            .label(RichText::new(text).font(theme::bold(6.0 * self.unit)));
         self.ui.add_space(3.0 * self.unit);
     }
 
     fn line(&mut self, text: &str) {
-        self.ui.label(RichText::new(text).size(3.3 * self.unit).weak());
+        self.ui
+            .label(RichText::new(text).size(3.3 * self.unit).weak());
     }
 
-    fn with<R>(&mut self, ui_of: impl FnOnce(&mut Ui, &mut dyn FnMut(&mut Ui)) -> R, mut contents: impl FnMut(&mut Stage)) {
-        let Self { ui, pictures, store, unit } = self;
-        ui_of(ui, &mut |ui| contents(&mut Stage { ui, pictures, store, unit: *unit }));
+    fn with<R>(
+        &mut self,
+        ui_of: impl FnOnce(&mut Ui, &mut dyn FnMut(&mut Ui)) -> R,
+        mut contents: impl FnMut(&mut Stage),
+    ) {
+        let Self {
+            ui,
+            pictures,
+            store,
+            unit,
+        } = self;
+        ui_of(ui, &mut |ui| {
+            contents(&mut Stage {
+                ui,
+                pictures,
+                store,
+                unit: *unit,
+            })
+        });
     }
 
     fn card(&mut self, contents: impl FnMut(&mut Stage)) {
         let margin = (2.0 * self.unit).min(100.0);
-        self.with(|ui, inside| card_frame(ui).inner_margin(margin).show(ui, |ui| ui.vertical_centered(inside)), contents);
+        self.with(
+            |ui, inside| {
+                card_frame(ui)
+                    .inner_margin(margin)
+                    .show(ui, |ui| ui.vertical_centered(inside))
+            },
+            contents,
+        );
     }
 
     /// Cards, two to a row.
@@ -60,7 +93,11 @@ impl Stage<'_> {
         for row in (0..count).step_by(2) {
             let mut at = row;
             self.with(
-                |ui, cell| ui.columns(2, |columns| columns.iter_mut().take(count - row).for_each(cell)),
+                |ui, cell| {
+                    ui.columns(2, |columns| {
+                        columns.iter_mut().take(count - row).for_each(cell)
+                    })
+                },
                 |stage| {
                     stage.card(|stage| contents(stage, at));
                     at += 1;
@@ -73,7 +110,10 @@ impl Stage<'_> {
         self.pictures.marked(
             self.ui,
             text,
-            Lettering { font: FontId::default(), em: (size * self.unit).round() },
+            Lettering {
+                font: FontId::default(),
+                em: (size * self.unit).round(),
+            },
             marked,
             || Vec::from_iter(marked),
         );
@@ -88,7 +128,11 @@ fn line_up(stage: &mut Stage, show: &Show, revealed: bool) {
             Some(_) => ("Fake".to_owned(), colours.danger),
             None => ("The real one".to_owned(), colours.good),
         };
-        stage.ui.label(RichText::new(verdict).font(theme::bold(3.6 * stage.unit)).color(colour));
+        stage.ui.label(
+            RichText::new(verdict)
+                .font(theme::bold(3.6 * stage.unit))
+                .color(colour),
+        );
         stage.text(
             &swap.map_or(&show.brand, |swap| &swap.name).unicode(),
             8.5,
@@ -114,9 +158,15 @@ fn in_the_wild(stage: &mut Stage, show: &Show) {
         stage.line("In a browser's address bar");
         let fill = palette(stage.ui).sunken;
         let bar = |ui: &mut Ui, inside: &mut dyn FnMut(&mut Ui)| {
-            Frame::new().fill(fill).corner_radius(60).inner_margin(M).show(ui, |ui| ui.vertical_centered(inside))
+            Frame::new()
+                .fill(fill)
+                .corner_radius(60)
+                .inner_margin(M)
+                .show(ui, |ui| ui.vertical_centered(inside))
         };
-        stage.with(bar, |stage| stage.text(&format!("https://{fake}/sign-in"), 5.0, None));
+        stage.with(bar, |stage| {
+            stage.text(&format!("https://{fake}/sign-in"), 5.0, None)
+        });
     });
     stage.card(|stage| {
         stage.line("As the sender of an e-mail");
@@ -128,12 +178,25 @@ fn in_the_wild(stage: &mut Stage, show: &Show) {
 
 fn up_close(stage: &mut Stage, show: &Show) {
     stage.headline("Up close");
-    let Swap { position, character, .. } = show.fake;
-    let real = show.brand.unicode().chars().nth(position).unwrap_or(character);
+    let Swap {
+        position,
+        character,
+        ..
+    } = show.fake;
+    let real = show
+        .brand
+        .unicode()
+        .chars()
+        .nth(position)
+        .unwrap_or(character);
     stage.grid(2, |stage, at| {
         stage.line(["Your letter", "The impostor"][at]);
         stage.text(&[real, character][at].to_string(), 27.0, None);
-        stage.text(&[&show.brand, &show.fake.name][at].unicode(), 5.5, Some(position).filter(|_| at == 1));
+        stage.text(
+            &[&show.brand, &show.fake.name][at].unicode(),
+            5.5,
+            Some(position).filter(|_| at == 1),
+        );
     });
     stage.line("To a computer they are different letters, so the two names have different owners.");
 }
@@ -141,9 +204,16 @@ fn up_close(stage: &mut Stage, show: &Show) {
 fn imagined(stage: &mut Stage, show: &Show) {
     stage.headline("A computer can dream up endless disguises");
     stage.grid(show.imagined.len(), |stage, at| {
-        drop(stage.pictures.zoomed_strip(stage.ui, &show.imagined[at], "An imagined disguise", stage.unit / 3.6))
+        drop(stage.pictures.zoomed_strip(
+            stage.ui,
+            &show.imagined[at],
+            "An imagined disguise",
+            stage.unit / 3.6,
+        ))
     });
-    stage.line("These are pictures, not real names. They teach a second computer to spot the trick.");
+    stage.line(
+        "These are pictures, not real names. They teach a second computer to spot the trick.",
+    );
 }
 
 fn how_many(stage: &mut Stage, show: &Show) {
@@ -154,9 +224,16 @@ fn how_many(stage: &mut Stage, show: &Show) {
     stage.headline("How many such names do the rules allow?");
     stage.grid(2, |stage, at| {
         stage.ui.label(
-            RichText::new(grouped([single, all][at])).font(theme::bold(17.0 * stage.unit)).color(palette(stage.ui).accent_text),
+            RichText::new(grouped([single, all][at]))
+                .font(theme::bold(17.0 * stage.unit))
+                .color(palette(stage.ui).accent_text),
         );
-        stage.line(["with one look-alike letter", "at least, counting typos and other tricks"][at]);
+        stage.line(
+            [
+                "with one look-alike letter",
+                "at least, counting typos and other tricks",
+            ][at],
+        );
     });
     stage.line("Nobody can buy them all. So we watch for them.");
 }
@@ -168,8 +245,20 @@ fn found(stage: &mut Stage, show: &Show) {
         Some(found) => format!("We have found {}", counted(found, "lookalike")),
     });
     stage.grid(show.worst.len(), |stage, at| {
-        let (finding, lettering) = (&show.worst[at], Lettering { font: FontId::default(), em: (6.0 * stage.unit).round() });
-        stage.pictures.suspect(stage.ui, &finding.name, &finding.brand, &stage.store.aligner, lettering);
+        let (finding, lettering) = (
+            &show.worst[at],
+            Lettering {
+                font: FontId::default(),
+                em: (6.0 * stage.unit).round(),
+            },
+        );
+        stage.pictures.suspect(
+            stage.ui,
+            &finding.name,
+            &finding.brand,
+            &stage.store.aligner,
+            lettering,
+        );
         stage.line(&format!("passes for {}", finding.brand.shown()));
     });
     if show.found.is_none() {
@@ -181,45 +270,92 @@ fn found(stage: &mut Stage, show: &Show) {
 
 impl Presentation {
     pub fn new(store: &Store) -> Self {
-        let typed = store.snapshot.brands.first().map(|brand| brand.domain.shown()).unwrap_or_default();
-        Self { typed, slide: 0, derived: Derived::default(), show: None }
+        let typed = store
+            .snapshot
+            .brands
+            .first()
+            .map(|brand| brand.domain.shown())
+            .unwrap_or_default();
+        Self {
+            typed,
+            slide: 0,
+            derived: Derived::default(),
+            show: None,
+        }
     }
 
     /// Returns whether to go on presenting.
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) -> bool {
         let typing = ui.ctx().text_edit_focused();
-        let pressed =
-            |keys: &[Key]| !typing && ui.input_mut(|input| keys.iter().any(|&key| input.consume_key(Modifiers::NONE, key)));
+        let pressed = |keys: &[Key]| {
+            !typing
+                && ui.input_mut(|input| {
+                    keys.iter()
+                        .any(|&key| input.consume_key(Modifiers::NONE, key))
+                })
+        };
         let mut back = pressed(&[Key::ArrowLeft, Key::ArrowUp, Key::PageUp]);
-        let (mut on, mut leave) =
-            (pressed(&[Key::ArrowRight, Key::ArrowDown, Key::PageDown, Key::Space]), pressed(&[Key::Escape]));
+        let (mut on, mut leave) = (
+            pressed(&[Key::ArrowRight, Key::ArrowDown, Key::PageDown, Key::Space]),
+            pressed(&[Key::Escape]),
+        );
         let frame = Frame::new().fill(palette(ui).page).inner_margin(L);
-        Panel::bottom("controls").frame(frame).show_separator_line(false).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                if text_field(ui, "Domain to present", &mut self.typed, "Type any domain", 220.0).changed() {
-                    self.slide = 0;
-                }
-                on_the_right(ui, |ui| {
-                    leave |= ui.button("Leave (Esc)").clicked();
-                    on |= named(ui.button("→"), "Next slide").clicked();
-                    muted(ui, format!("{} of {}", self.slide + 1, SLIDES.len()));
-                    back |= named(ui.button("←"), "Previous slide").clicked();
+        Panel::bottom("controls")
+            .frame(frame)
+            .show_separator_line(false)
+            .show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    if text_field(
+                        ui,
+                        "Domain to present",
+                        &mut self.typed,
+                        "Type any domain",
+                        220.0,
+                    )
+                    .changed()
+                    {
+                        self.slide = 0;
+                    }
+                    on_the_right(ui, |ui| {
+                        leave |= ui.button("Leave (Esc)").clicked();
+                        on |= named(ui.button("→"), "Next slide").clicked();
+                        muted(ui, format!("{} of {}", self.slide + 1, SLIDES.len()));
+                        back |= named(ui.button("←"), "Previous slide").clicked();
+                    });
                 });
             });
-        });
-        self.slide = (self.slide + usize::from(on)).saturating_sub(usize::from(back)).min(SLIDES.len() - 1);
+        self.slide = (self.slide + usize::from(on))
+            .saturating_sub(usize::from(back))
+            .min(SLIDES.len() - 1);
         if let Ok(brand) = parse_brand(&self.typed) {
             let snapshot = store.snapshot.clone();
-            self.show = self.derived.get(ui.ctx(), &brand.domain.clone(), || move |_| prepare(&brand, &snapshot));
+            self.show = self.derived.get(ui.ctx(), &brand.domain.clone(), || {
+                move |_| prepare(&brand, &snapshot)
+            });
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {
             let unit = (ui.available_height() / 90.0).min(ui.available_width() / 150.0);
-            let area = egui::Rect::from_center_size(ui.max_rect().center(), vec2(145.0 * unit, 90.0 * unit));
-            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Center)));
+            let area = egui::Rect::from_center_size(
+                ui.max_rect().center(),
+                vec2(145.0 * unit, 90.0 * unit),
+            );
+            let ui = &mut ui.new_child(
+                egui::UiBuilder::new()
+                    .max_rect(area)
+                    .layout(Layout::top_down(Align::Center)),
+            );
             ui.spacing_mut().item_spacing = vec2(2.0 * unit, 2.0 * unit);
             match (&self.show, self.derived.error()) {
                 (_, Some(error)) => problem(ui, error),
-                (Some(show), _) => SLIDES[self.slide](&mut Stage { ui, pictures: &mut shell.pictures, store, unit }, show),
+                (Some(show), _) => SLIDES[self.slide](
+                    &mut Stage {
+                        ui,
+                        pictures: &mut shell.pictures,
+                        store,
+                        unit,
+                    },
+                    show,
+                ),
                 (None, _) => drop(muted(ui, "Type a domain below.")),
             }
         });

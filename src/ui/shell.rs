@@ -41,7 +41,8 @@ pub struct Shell {
 }
 
 /// Work on a device. The flag is set when it is tried again on the processor, after the graphics card failed.
-pub type Computation = Arc<dyn Fn(&mut Project, &Hardware, bool, &Progress) -> Result<Vec<Request>> + Send + Sync>;
+pub type Computation =
+    Arc<dyn Fn(&mut Project, &Hardware, bool, &Progress) -> Result<Vec<Request>> + Send + Sync>;
 
 impl Shell {
     pub fn request(&mut self, request: Request) {
@@ -57,7 +58,11 @@ impl Shell {
         self.request(Request::Ask(Box::new(dialog)));
     }
 
-    pub fn start(&mut self, title: &str, work: impl FnOnce(&Progress) -> Result<Vec<Request>> + Send + 'static) -> &mut Job {
+    pub fn start(
+        &mut self,
+        title: &str,
+        work: impl FnOnce(&Progress) -> Result<Vec<Request>> + Send + 'static,
+    ) -> &mut Job {
         let progress = Arc::new(Progress::default());
         progress.begin(title, 0);
         let job = Job {
@@ -78,7 +83,9 @@ impl Shell {
         work: impl FnOnce(&mut Project, &Progress) -> Result<Vec<Request>> + Send + 'static,
     ) -> &mut Job {
         let path = store.path.clone();
-        self.start(title, move |progress| work(&mut Project::open(&path)?, progress))
+        self.start(title, move |progress| {
+            work(&mut Project::open(&path)?, progress)
+        })
     }
 
     pub fn is_running(&self, name: &str) -> bool {
@@ -88,16 +95,19 @@ impl Shell {
     /// The chosen device, once it has been found.
     pub fn hardware(&mut self) -> Option<Arc<Hardware>> {
         let choice = self.preferences.device;
-        self.hardware.get(&self.ctx, &choice, || move |_| Hardware::choose(choice))
+        self.hardware
+            .get(&self.ctx, &choice, || move |_| Hardware::choose(choice))
     }
 
     /// Says why, if there is no device.
     pub fn hardware_ui(&mut self, ui: &mut egui::Ui) -> Option<Arc<Hardware>> {
         let hardware = self.hardware();
-        self.hardware
-            .error()
-            .into_iter()
-            .for_each(|error| super::widgets::problem(ui, format!("{error}. Choose another device in the bar below.")));
+        self.hardware.error().into_iter().for_each(|error| {
+            super::widgets::problem(
+                ui,
+                format!("{error}. Choose another device in the bar below."),
+            )
+        });
         hardware
     }
 
@@ -106,12 +116,24 @@ impl Shell {
         self.compute_on(self.preferences.device, false, store, title, work);
     }
 
-    fn compute_on(&mut self, choice: Choice, again: bool, store: &Store, title: &'static str, work: Computation) {
+    fn compute_on(
+        &mut self,
+        choice: Choice,
+        again: bool,
+        store: &Store,
+        title: &'static str,
+        work: Computation,
+    ) {
         let job = self.start_in(store, title, move |project, progress| {
             match work(project, &Hardware::choose(choice)?, again, progress) {
                 Err(error) if error.is::<DeviceFailed>() => {
-                    let text = format!("{}. The work can go on from its last checkpoint.", crate::tasks::message(&error));
-                    let go_on = move |shell: &mut Shell, store: &Store| shell.compute_on(Choice::Cpu, true, store, title, work);
+                    let text = format!(
+                        "{}. The work can go on from its last checkpoint.",
+                        crate::tasks::message(&error)
+                    );
+                    let go_on = move |shell: &mut Shell, store: &Store| {
+                        shell.compute_on(Choice::Cpu, true, store, title, work)
+                    };
                     Ok(vec![Request::Ask(Box::new(Confirm::new(
                         "The graphics card failed",
                         &text,

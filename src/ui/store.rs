@@ -35,7 +35,10 @@ impl Store {
         let project = Project::open(path)?;
         let seen = project.revision()?;
         let snapshot = Arc::new(Snapshot::of(&project, None)?);
-        let ((changes, to_make), (to_show, updates)) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
+        let ((changes, to_make), (to_show, updates)) = (
+            crossbeam_channel::unbounded(),
+            crossbeam_channel::unbounded(),
+        );
         let (path, latest) = (project.path().to_owned(), snapshot.clone());
         let thread = std::thread::spawn(move || {
             serve(project, seen, latest, &to_make, |update| {
@@ -44,11 +47,20 @@ impl Store {
             })
         });
         let aligner = Arc::new(Aligner::new(snapshot.fonts.likeness().clone()));
-        Ok(Self { path, snapshot, revision: 0, aligner, changes: Some(changes), updates, thread: Some(thread) })
+        Ok(Self {
+            path,
+            snapshot,
+            revision: 0,
+            aligner,
+            changes: Some(changes),
+            updates,
+            thread: Some(thread),
+        })
     }
 
     pub fn name(&self) -> String {
-        crate::name::inert(&self.path.file_stem().unwrap_or_default().to_string_lossy()).into_owned()
+        crate::name::inert(&self.path.file_stem().unwrap_or_default().to_string_lossy())
+            .into_owned()
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Project) -> Result<()> + Send + 'static) {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use egui::{
-    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, Ui, vec2,
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Shadow, Stroke,
+    TextStyle, Theme, Ui, vec2,
 };
 
 use crate::glyph::{BUNDLED, Inks};
@@ -106,7 +107,11 @@ const DARK: Palette = Palette {
 };
 
 pub fn palette(ui: &Ui) -> &'static Palette {
-    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    if ui.visuals().dark_mode {
+        &DARK
+    } else {
+        &LIGHT
+    }
 }
 
 impl Palette {
@@ -130,7 +135,11 @@ impl Palette {
 
     pub fn inks(&self) -> Inks {
         let rgb = |colour: Color32| [colour.r(), colour.g(), colour.b()];
-        Inks { text: rgb(self.text), added: rgb(self.danger), lost: rgb(self.accent_text) }
+        Inks {
+            text: rgb(self.text),
+            added: rgb(self.danger),
+            lost: rgb(self.accent_text),
+        }
     }
 }
 
@@ -142,12 +151,22 @@ pub fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::empty();
     let semibold = ("Inter SemiBold", crate::glyph::SEMIBOLD);
     fonts.font_data.extend(
-        BUNDLED.into_iter().chain([semibold]).map(|(name, bytes)| (name.to_owned(), Arc::new(FontData::from_static(bytes)))),
+        BUNDLED
+            .into_iter()
+            .chain([semibold])
+            .map(|(name, bytes)| (name.to_owned(), Arc::new(FontData::from_static(bytes)))),
     );
-    for (family, first) in
-        [(FontFamily::Proportional, "Inter"), (FontFamily::Monospace, "Noto Sans Mono"), (bold(0.0).family, semibold.0)]
-    {
-        fonts.families.insert(family, [first, "Noto Sans", "DejaVu Sans"].map(str::to_owned).to_vec());
+    for (family, first) in [
+        (FontFamily::Proportional, "Inter"),
+        (FontFamily::Monospace, "Noto Sans Mono"),
+        (bold(0.0).family, semibold.0),
+    ] {
+        fonts.families.insert(
+            family,
+            [first, "Noto Sans", "DejaVu Sans"]
+                .map(str::to_owned)
+                .to_vec(),
+        );
     }
     ctx.set_fonts(fonts);
     for (theme, colours) in [(Theme::Light, &LIGHT), (Theme::Dark, &DARK)] {
@@ -180,7 +199,12 @@ fn apply(style: &mut egui::Style, colours: &Palette) {
     visuals.window_stroke = border;
     visuals.window_corner_radius = CornerRadius::same(2 * RADIUS);
     visuals.menu_corner_radius = CornerRadius::same(RADIUS + 2);
-    visuals.popup_shadow = Shadow { offset: [0, 6], blur: 20, spread: 0, color: Color32::from_black_alpha(40) };
+    visuals.popup_shadow = Shadow {
+        offset: [0, 6],
+        blur: 20,
+        spread: 0,
+        color: Color32::from_black_alpha(40),
+    };
     visuals.extreme_bg_color = colours.card;
     visuals.faint_bg_color = colours.sunken;
     visuals.weak_text_color = Some(colours.muted);
@@ -204,12 +228,24 @@ fn apply(style: &mut egui::Style, colours: &Palette) {
     for (widget, fill, stroke) in [
         (&mut widgets.noninteractive, colours.card, border),
         (&mut widgets.inactive, colours.card, border),
-        (&mut widgets.hovered, colours.sunken, Stroke::new(1.0, colours.muted)),
-        (&mut widgets.active, colours.selected, Stroke::new(1.0, colours.accent_text)),
+        (
+            &mut widgets.hovered,
+            colours.sunken,
+            Stroke::new(1.0, colours.muted),
+        ),
+        (
+            &mut widgets.active,
+            colours.selected,
+            Stroke::new(1.0, colours.accent_text),
+        ),
         (&mut widgets.open, colours.sunken, border),
     ] {
         widget.weak_bg_fill = fill;
-        widget.bg_fill = if fill == colours.card { colours.border } else { fill };
+        widget.bg_fill = if fill == colours.card {
+            colours.border
+        } else {
+            fill
+        };
         widget.bg_stroke = stroke;
         widget.fg_stroke = Stroke::new(1.3, colours.text);
         widget.corner_radius = CornerRadius::same(RADIUS);

@@ -1,7 +1,8 @@
 //! The pieces that every screen is made of.
 
 use egui::{
-    Align, Button, Color32, Frame, InnerResponse, Label, Layout, Margin, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2,
+    Align, Button, Color32, Frame, InnerResponse, Label, Layout, Margin, Response, RichText, Sense,
+    Stroke, TextEdit, Ui, vec2,
 };
 
 use super::theme::{self, L, M, RADIUS, S, XL, XS, palette};
@@ -20,9 +21,13 @@ pub fn header(ui: &mut Ui, title: &str, summary: &str, actions: impl FnOnce(&mut
 pub fn primary(ui: &mut Ui, text: &str) -> Response {
     let colours = palette(ui);
     ui.add(
-        Button::new(RichText::new(text).font(theme::bold(13.5)).color(colours.on_accent))
-            .fill(colours.accent)
-            .stroke(Stroke::NONE),
+        Button::new(
+            RichText::new(text)
+                .font(theme::bold(13.5))
+                .color(colours.on_accent),
+        )
+        .fill(colours.accent)
+        .stroke(Stroke::NONE),
     )
 }
 
@@ -52,7 +57,11 @@ pub fn problem(ui: &mut Ui, text: impl Into<String>) {
 }
 
 pub fn card_frame(ui: &Ui) -> Frame {
-    Frame::new().fill(palette(ui).card).stroke(Stroke::new(1.0, palette(ui).border)).corner_radius(RADIUS + 2).inner_margin(M)
+    Frame::new()
+        .fill(palette(ui).card)
+        .stroke(Stroke::new(1.0, palette(ui).border))
+        .corner_radius(RADIUS + 2)
+        .inner_margin(M)
 }
 
 /// As wide as there is room for.
@@ -64,10 +73,15 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerRespons
 }
 
 pub fn badge(ui: &mut Ui, text: &str, colour: Color32) -> Response {
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::bold(11.5), colour);
-    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 14.0, 20.0), Sense::hover());
-    ui.painter().rect_filled(rect, 10, colour.gamma_multiply(0.14));
-    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colour);
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text.to_owned(), theme::bold(11.5), colour);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(galley.size().x + 14.0, 20.0), Sense::hover());
+    ui.painter()
+        .rect_filled(rect, 10, colour.gamma_multiply(0.14));
+    ui.painter()
+        .galley(rect.center() - galley.size() / 2.0, galley, colour);
     named(response, text)
 }
 
@@ -76,7 +90,8 @@ pub fn named(response: Response, name: &str) -> Response {
     let rect = response.rect;
     response.ctx.accesskit_node_builder(response.id, |node| {
         if node.role() == egui::accesskit::Role::Unknown {
-            let [x0, y0, x1, y1] = [rect.left(), rect.top(), rect.right(), rect.bottom()].map(f64::from);
+            let [x0, y0, x1, y1] =
+                [rect.left(), rect.top(), rect.right(), rect.bottom()].map(f64::from);
             node.set_role(egui::accesskit::Role::Image);
             node.set_bounds(egui::accesskit::Rect { x0, y0, x1, y1 });
         }
@@ -101,7 +116,15 @@ pub fn empty_state(ui: &mut Ui, heading: &str, text: &str, actions: impl FnOnce(
 }
 
 pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
-    named(ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(width).margin(Margin::symmetric(S as i8, 5))), name)
+    named(
+        ui.add(
+            TextEdit::singleline(text)
+                .hint_text(hint)
+                .desired_width(width)
+                .margin(Margin::symmetric(S as i8, 5)),
+        ),
+        name,
+    )
 }
 
 pub fn submitted(field: &Response) -> bool {
@@ -122,17 +145,20 @@ pub fn choose<T: PartialEq + Clone>(
         long if long.chars().count() > 44 => format!("{long:.42}…"),
         short => short,
     };
-    let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(0.0).show_ui(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        for option in options {
-            let label = text(&option);
-            // Only the pointer closes the list by itself, and not a key or a screen reader.
-            if ui.selectable_value(chosen, option, label).clicked() {
-                ui.close();
+    let list = egui::ComboBox::from_id_salt(name)
+        .selected_text(shown)
+        .width(0.0)
+        .show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            for option in options {
+                let label = text(&option);
+                // Only the pointer closes the list by itself, and not a key or a screen reader.
+                if ui.selectable_value(chosen, option, label).clicked() {
+                    ui.close();
+                }
             }
-        }
-    });
+        });
     named(list.response, name);
     *chosen != before
 }
@@ -146,9 +172,13 @@ pub fn filter<T: PartialEq + Clone>(
     text: impl Fn(&T) -> String,
 ) {
     let any = format!("Any {}", name.to_lowercase());
-    choose(ui, name, chosen, [None].into_iter().chain(options.into_iter().map(Some)), |option| {
-        option.as_ref().map_or(any.clone(), &text)
-    });
+    choose(
+        ui,
+        name,
+        chosen,
+        [None].into_iter().chain(options.into_iter().map(Some)),
+        |option| option.as_ref().map_or(any.clone(), &text),
+    );
 }
 
 /// A row of buttons of which one is down.
@@ -162,55 +192,86 @@ pub fn tabs<T: PartialEq + Copy>(ui: &mut Ui, chosen: &mut T, options: &[(T, &st
 }
 
 pub fn scrolled<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, contents)
+        .inner
 }
 
 /// Only the visible rows are laid out, so the count does not matter.
 pub fn scrolled_rows(ui: &mut Ui, height: f32, rows: usize, mut row: impl FnMut(&mut Ui, usize)) {
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows, |ui, visible| {
-        for index in visible {
-            ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::left_to_right(Align::Center), |ui| {
-                ui.set_height(height);
-                ui.push_id(index, |ui| row(ui, index));
-            });
-        }
-    });
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show_rows(ui, height, rows, |ui, visible| {
+            for index in visible {
+                ui.allocate_ui_with_layout(
+                    vec2(ui.available_width(), height),
+                    Layout::left_to_right(Align::Center),
+                    |ui| {
+                        ui.set_height(height);
+                        ui.push_id(index, |ui| row(ui, index));
+                    },
+                );
+            }
+        });
 }
 
 /// A grid of cards at least `size.x` wide. Only the visible rows are laid out.
-pub fn scrolled_cards(ui: &mut Ui, size: egui::Vec2, count: usize, mut card: impl FnMut(&mut Ui, usize)) {
+pub fn scrolled_cards(
+    ui: &mut Ui,
+    size: egui::Vec2,
+    count: usize,
+    mut card: impl FnMut(&mut Ui, usize),
+) {
     let columns = (((ui.available_width() + S) / (size.x + S)) as usize).max(1);
     let size = vec2((ui.available_width() - M + S) / columns as f32 - S, size.y);
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, size.y, count.div_ceil(columns), |ui, visible| {
-        for row in visible {
-            ui.horizontal(|ui| {
-                for at in (row * columns..count).take(columns) {
-                    let place = egui::UiBuilder::new()
-                        .id_salt(at)
-                        .max_rect(ui.allocate_space(size).1)
-                        .layout(Layout::top_down(Align::Min));
-                    card(&mut ui.new_child(place), at);
-                }
-            });
-        }
-    });
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        size.y,
+        count.div_ceil(columns),
+        |ui, visible| {
+            for row in visible {
+                ui.horizontal(|ui| {
+                    for at in (row * columns..count).take(columns) {
+                        let place = egui::UiBuilder::new()
+                            .id_salt(at)
+                            .max_rect(ui.allocate_space(size).1)
+                            .layout(Layout::top_down(Align::Min));
+                        card(&mut ui.new_child(place), at);
+                    }
+                });
+            }
+        },
+    );
 }
 
 /// A column of fixed width in a row.
 pub fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) {
-    ui.allocate_ui_with_layout(vec2(width, ui.available_height()), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_width(width);
-        contents(ui);
-    });
+    ui.allocate_ui_with_layout(
+        vec2(width, ui.available_height()),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            ui.set_width(width);
+            contents(ui);
+        },
+    );
 }
 
 /// Punycode, and the Unicode form beside it if that differs.
 pub fn both_forms(ui: &mut Ui, name: &crate::name::Name) {
-    clipped(ui, if name.is_international() { format!("{name}  ({})", name.shown()) } else { name.to_string() });
+    clipped(
+        ui,
+        if name.is_international() {
+            format!("{name}  ({})", name.shown())
+        } else {
+            name.to_string()
+        },
+    );
 }
 
 pub fn on_the_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+    ui.with_layout(Layout::right_to_left(Align::Center), contents)
+        .inner
 }
 
 /// A button whose text is the same in many rows, with a name that tells screen readers which.
@@ -220,9 +281,16 @@ pub fn row_button(ui: &mut Ui, text: &str, about: &str) -> bool {
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 pub fn date(time: jiff::Timestamp) -> String {
-    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string()
+    time.to_zoned_datetime(jiff::tz::TimeZone::system())
+        .strftime("%-d %b %Y, %H:%M")
+        .to_string()
 }

@@ -27,7 +27,11 @@ pub struct Placement {
 impl Placement {
     /// A line too wide for 400 pixels is scaled to fit.
     pub fn of(line: &Line) -> Self {
-        Self { em: EM.min((WIDTH as f32 - 2.0 * MARGIN) / line.width.max(0.1)), left: MARGIN, baseline: BASELINE }
+        Self {
+            em: EM.min((WIDTH as f32 - 2.0 * MARGIN) / line.width.max(0.1)),
+            left: MARGIN,
+            baseline: BASELINE,
+        }
     }
 
     /// Moved by up to `reach` pixels, and a little smaller or larger.
@@ -46,7 +50,9 @@ impl Placement {
 
     /// Just wide enough for the line, in the multiples of 8 that the networks halve three times.
     pub fn width(self, line: &Line) -> usize {
-        ((self.left + line.width * self.em + MARGIN) as usize).next_multiple_of(8).clamp(8, WIDTH)
+        ((self.left + line.width * self.em + MARGIN) as usize)
+            .next_multiple_of(8)
+            .clamp(8, WIDTH)
     }
 }
 
@@ -77,7 +83,11 @@ impl Strip {
 
     /// The columns up to the last with ink.
     pub fn inked_width(&self) -> usize {
-        self.0.chunks(self.width()).filter_map(|row| row.iter().rposition(|&ink| ink > 40)).max().map_or(0, |last| last + 1)
+        self.0
+            .chunks(self.width())
+            .filter_map(|row| row.iter().rposition(|&ink| ink > 40))
+            .max()
+            .map_or(0, |last| last + 1)
     }
 
     /// 400 by 40, dark on light.
@@ -89,15 +99,28 @@ impl Strip {
 
     /// How many pixels are ink in one and paper in the other.
     pub fn differing(&self, other: &Self) -> usize {
-        self.on_paper().iter().zip(other.on_paper().iter()).filter(|(a, b)| a.abs_diff(**b) > 127).count()
+        self.on_paper()
+            .iter()
+            .zip(other.on_paper().iter())
+            .filter(|(a, b)| a.abs_diff(**b) > 127)
+            .count()
     }
 
     /// Ink from 0 to 1 as `[strip, row, column, 1]`, each padded with paper to `width`.
-    pub fn batch<'a>(strips: impl ExactSizeIterator<Item = &'a Self>, width: usize, device: &Device) -> Tensor<4> {
+    pub fn batch<'a>(
+        strips: impl ExactSizeIterator<Item = &'a Self>,
+        width: usize,
+        device: &Device,
+    ) -> Tensor<4> {
         let count = strips.len();
         let mut ink = vec![0.0; count * HEIGHT * width];
-        for (row, drawn) in ink.chunks_mut(width).zip(strips.flat_map(|strip| strip.0.chunks(strip.width()))) {
-            row.iter_mut().zip(drawn).for_each(|(ink, &drawn)| *ink = f32::from(drawn) / 255.0);
+        for (row, drawn) in ink
+            .chunks_mut(width)
+            .zip(strips.flat_map(|strip| strip.0.chunks(strip.width())))
+        {
+            row.iter_mut()
+                .zip(drawn)
+                .for_each(|(ink, &drawn)| *ink = f32::from(drawn) / 255.0);
         }
         tensor(ink, [count, HEIGHT, width, 1], device)
     }

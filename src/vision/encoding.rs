@@ -27,15 +27,23 @@ impl Encoding {
     fn warp(&self, other: &Self) -> (Vec<f32>, Vec<f32>) {
         let width = other.slices();
         let mut costs = vec![0.0; self.slices() * width];
-        Matrix::new(&self.values, self.dimensions).times(Matrix::new(&other.values, self.dimensions).transposed(), &mut costs);
-        costs.iter_mut().for_each(|cost| *cost = (2.0 - 2.0 * *cost).max(0.0));
+        Matrix::new(&self.values, self.dimensions).times(
+            Matrix::new(&other.values, self.dimensions).transposed(),
+            &mut costs,
+        );
+        costs
+            .iter_mut()
+            .for_each(|cost| *cost = (2.0 - 2.0 * *cost).max(0.0));
         let mut sums = vec![f32::INFINITY; (self.slices() + 1) * (width + 1)];
         sums[0] = 0.0;
         let least = |a: f32, b: f32| if a < b { a } else { b };
         for (i, costs) in costs.chunks(width).enumerate() {
             let (above, row) = sums[i * (width + 1)..].split_at_mut(width + 1);
             for (j, &cost) in costs.iter().enumerate() {
-                row[j + 1] = least(least(above[j] + 2.0 * cost, above[j + 1] + cost + STRETCH), row[j] + (cost + STRETCH));
+                row[j + 1] = least(
+                    least(above[j] + 2.0 * cost, above[j + 1] + cost + STRETCH),
+                    row[j] + (cost + STRETCH),
+                );
             }
         }
         (sums, costs)
@@ -49,10 +57,14 @@ impl Encoding {
     pub(super) fn path(&self, other: &Self) -> Path {
         let ((sums, costs), width) = (self.warp(other), other.slices());
         let (mut i, mut j, mut matches) = (self.slices(), width, Vec::new());
-        let (sum, share) = (|i: usize, j: usize| sums[i * (width + 1) + j], 1.0 / (i + j) as f32);
+        let (sum, share) = (
+            |i: usize, j: usize| sums[i * (width + 1) + j],
+            1.0 / (i + j) as f32,
+        );
         let squared = sum(i, j) * share;
         while i > 0 && j > 0 {
-            let diagonal = sum(i - 1, j - 1) + costs[(i - 1) * width + j - 1] <= sum(i - 1, j).min(sum(i, j - 1)) + STRETCH;
+            let diagonal = sum(i - 1, j - 1) + costs[(i - 1) * width + j - 1]
+                <= sum(i - 1, j).min(sum(i, j - 1)) + STRETCH;
             matches.push((i - 1, j - 1, if diagonal { 2.0 * share } else { share }));
             (i, j) = if diagonal {
                 (i - 1, j - 1)
@@ -73,10 +85,17 @@ impl Encoding {
             let place = (at as f32 + 0.5) / self.slices() as f32 * (STRETCHES - 1) as f32;
             for (stretch, sums) in pooled.chunks_mut(self.dimensions).enumerate() {
                 let weight = (1.0 - (place - stretch as f32).abs()).max(0.0);
-                sums.iter_mut().zip(slice).for_each(|(sum, value)| *sum += weight * value);
+                sums.iter_mut()
+                    .zip(slice)
+                    .for_each(|(sum, value)| *sum += weight * value);
             }
         }
-        let length = pooled.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-6);
+        let length = pooled
+            .iter()
+            .map(|value| value * value)
+            .sum::<f32>()
+            .sqrt()
+            .max(1e-6);
         pooled.into_iter().map(|value| value / length).collect()
     }
 }

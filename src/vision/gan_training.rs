@@ -27,8 +27,18 @@ struct Recipe {
 
 fn recipe(preset: Preset) -> Recipe {
     match preset {
-        Preset::Paper => Recipe { batch: 64, width: WIDTH, rate: 2e-4, likeness_weight: 100.0 },
-        Preset::Laptop => Recipe { batch: 16, width: 64, rate: 1.5e-3, likeness_weight: 600.0 },
+        Preset::Paper => Recipe {
+            batch: 64,
+            width: WIDTH,
+            rate: 2e-4,
+            likeness_weight: 100.0,
+        },
+        Preset::Laptop => Recipe {
+            batch: 16,
+            width: 64,
+            rate: 1.5e-3,
+            likeness_weight: 600.0,
+        },
     }
 }
 
@@ -61,15 +71,34 @@ fn l1_loss(made: Tensor<4>, target: &Tensor<4>) -> Tensor<1> {
 
 impl GanTrainer {
     pub fn default_steps(preset: Preset) -> usize {
-        if preset == Preset::Paper { 25_000 } else { 30_000 }
+        if preset == Preset::Paper {
+            25_000
+        } else {
+            30_000
+        }
     }
 
     /// Starts from the weights in `from`, if given. `device` must be one for training.
-    pub fn new(about: GanAbout, from: Option<&Checkpoint<GanAbout>>, studio: Arc<Studio>, device: Device) -> Result<Self> {
+    pub fn new(
+        about: GanAbout,
+        from: Option<&Checkpoint<GanAbout>>,
+        studio: Arc<Studio>,
+        device: Device,
+    ) -> Result<Self> {
         let rng = &mut Rng::with_seed(about.course.seed);
         device.seed(about.course.seed);
-        let (directions, seen) =
-            (if about.method == Method::CycleGan { 2 } else { 1 }, if about.method == Method::Pix2Pix { 2 } else { 1 });
+        let (directions, seen) = (
+            if about.method == Method::CycleGan {
+                2
+            } else {
+                1
+            },
+            if about.method == Method::Pix2Pix {
+                2
+            } else {
+                1
+            },
+        );
         let (mut generators, mut discriminators) = (Vec::new(), Vec::new());
         for direction in 0..directions {
             let blank = (
@@ -77,20 +106,41 @@ impl GanTrainer {
                 Reader::discriminator(about.course.preset, seen, rng, &device),
             );
             let (generator, discriminator) = match from {
-                Some(from) => (from.network(2 * direction, blank.0)?, from.network(2 * direction + 1, blank.1)?),
+                Some(from) => (
+                    from.network(2 * direction, blank.0)?,
+                    from.network(2 * direction + 1, blank.1)?,
+                ),
                 None => blank,
             };
             generators.push(generator);
             discriminators.push(discriminator);
         }
         let optimisers = [0.8, 0.5].map(|momentum| {
-            AdamConfig::new().with_beta_1(if about.course.preset == Preset::Paper { 0.5 } else { momentum }).init()
+            AdamConfig::new()
+                .with_beta_1(if about.course.preset == Preset::Paper {
+                    0.5
+                } else {
+                    momentum
+                })
+                .init()
         });
-        Ok(Self { about, studio, device, generators, discriminators, optimisers, since_start: 0 })
+        Ok(Self {
+            about,
+            studio,
+            device,
+            generators,
+            discriminators,
+            optimisers,
+            since_start: 0,
+        })
     }
 
     fn gan(&self, generator: Unet) -> PhishGan {
-        PhishGan { preset: self.about.course.preset, method: self.about.method, generator }
+        PhishGan {
+            preset: self.about.course.preset,
+            method: self.about.method,
+            generator,
+        }
     }
 }
 
@@ -104,37 +154,74 @@ impl Trainer for GanTrainer {
         let (recipe, rng, device) = (recipe(course.preset), &mut course.rng(), &self.device);
         let mut draw = || {
             let seeds: Vec<Rng> = (0..recipe.batch).map(|_| rng.fork()).collect();
-            seeds.into_par_iter().map(|mut rng| self.studio.pair(&course.brands, recipe.width, &mut rng)).collect::<Vec<_>>()
+            seeds
+                .into_par_iter()
+                .map(|mut rng| self.studio.pair(&course.brands, recipe.width, &mut rng))
+                .collect::<Vec<_>>()
         };
         let pairs = draw();
         let unpaired = (method == Method::CycleGan).then(draw);
         let plain = Strip::batch(pairs.iter().map(|pair| &pair.plain), recipe.width, device);
-        let variant = Strip::batch(unpaired.as_ref().unwrap_or(&pairs).iter().map(|pair| &pair.variant), recipe.width, device);
+        let variant = Strip::batch(
+            unpaired
+                .as_ref()
+                .unwrap_or(&pairs)
+                .iter()
+                .map(|pair| &pair.variant),
+            recipe.width,
+            device,
+        );
         let marks: Vec<_> = pairs.into_iter().map(|pair| pair.noise).collect();
-        let noise = self.gan(self.generators[0].clone()).noise(&marks, recipe.width, 1.0, rng, device);
-        let apply = |direction: usize, images: &Tensor<4>| self.generators[direction].forward(images.clone(), noise.clone());
+        let noise =
+            self.gan(self.generators[0].clone())
+                .noise(&marks, recipe.width, 1.0, rng, device);
+        let apply = |direction: usize, images: &Tensor<4>| {
+            self.generators[direction].forward(images.clone(), noise.clone())
+        };
 
         let made = apply(0, &plain);
         // What each discriminator is shown: a real image and a made one.
         let (shown, likeness, weight) = match method {
-            Method::PhishGan => (vec![[variant.clone(), made.clone()]], dot_product_loss(made, variant), recipe.likeness_weight),
+            Method::PhishGan => (
+                vec![[variant.clone(), made.clone()]],
+                dot_product_loss(made, variant),
+                recipe.likeness_weight,
+            ),
             Method::Pix2Pix => (
-                vec![[&variant, &made].map(|image| Tensor::cat(vec![plain.clone(), image.clone()], 3))],
+                vec![
+                    [&variant, &made]
+                        .map(|image| Tensor::cat(vec![plain.clone(), image.clone()], 3)),
+                ],
                 l1_loss(made, &variant),
                 100.0,
             ),
             Method::CycleGan => {
                 let undone = apply(1, &variant);
-                let cycles = l1_loss(apply(1, &made), &plain) + l1_loss(apply(0, &undone), &variant);
-                let identities = l1_loss(apply(0, &variant), &variant) + l1_loss(apply(1, &plain), &plain);
-                (vec![[variant, made], [plain, undone]], cycles + identities * 0.5, 10.0)
+                let cycles =
+                    l1_loss(apply(1, &made), &plain) + l1_loss(apply(0, &undone), &variant);
+                let identities =
+                    l1_loss(apply(0, &variant), &variant) + l1_loss(apply(1, &plain), &plain);
+                (
+                    vec![[variant, made], [plain, undone]],
+                    cycles + identities * 0.5,
+                    10.0,
+                )
             }
         };
-        let (mut fooling, mut judging, mut right) = (likeness.zeros_like(), likeness.zeros_like(), likeness.zeros_like());
+        let (mut fooling, mut judging, mut right) = (
+            likeness.zeros_like(),
+            likeness.zeros_like(),
+            likeness.zeros_like(),
+        );
         for (discriminator, [real, made]) in self.discriminators.iter().zip(shown) {
-            fooling = fooling + logistic_loss(logits(&discriminator.clone().no_grad(), made.clone()), true);
-            let [of_real, of_made] = [real, made.detach()].map(|images| logits(discriminator, images));
-            right = right + (of_real.clone().greater_elem(0).float().mean() + of_made.clone().lower_elem(0).float().mean()) / 2.0;
+            fooling = fooling
+                + logistic_loss(logits(&discriminator.clone().no_grad(), made.clone()), true);
+            let [of_real, of_made] =
+                [real, made.detach()].map(|images| logits(discriminator, images));
+            right = right
+                + (of_real.clone().greater_elem(0).float().mean()
+                    + of_made.clone().lower_elem(0).float().mean())
+                    / 2.0;
             judging = judging + logistic_loss(of_real, true) + logistic_loss(of_made, false);
         }
         let measured = [
@@ -144,8 +231,18 @@ impl Trainer for GanTrainer {
         ];
         let rate = course.rate(recipe.rate, self.since_start);
         let [of_generators, of_discriminators] = &mut self.optimisers;
-        descend(&mut self.generators, of_generators, rate, likeness * weight + fooling)?;
-        let judged = descend(&mut self.discriminators, of_discriminators, rate.min(4e-4), judging)?;
+        descend(
+            &mut self.generators,
+            of_generators,
+            rate,
+            likeness * weight + fooling,
+        )?;
+        let judged = descend(
+            &mut self.discriminators,
+            of_discriminators,
+            rate.min(4e-4),
+            judging,
+        )?;
 
         let course = &mut self.about.course;
         (course.done, self.since_start) = (course.done + 1, self.since_start + 1);
@@ -163,15 +260,24 @@ impl Trainer for GanTrainer {
     fn checkpoint(&self) -> Result<Vec<u8>> {
         let mut networks = self.generators.iter().zip(&self.discriminators);
         networks
-            .try_fold(Checkpoint::new(&self.about), |checkpoint, (generator, discriminator)| {
-                checkpoint.with(generator)?.with(discriminator)
-            })?
+            .try_fold(
+                Checkpoint::new(&self.about),
+                |checkpoint, (generator, discriminator)| {
+                    checkpoint.with(generator)?.with(discriminator)
+                },
+            )?
             .to_bytes()
     }
 
     fn preview(&self, text: &str) -> Result<Vec<Strip>> {
-        let (plain, fakes) =
-            self.gan(self.generators[0].valid()).draw(&self.studio, text, Default::default(), 3, 0.25, &mut Rng::with_seed(1))?;
+        let (plain, fakes) = self.gan(self.generators[0].valid()).draw(
+            &self.studio,
+            text,
+            Default::default(),
+            3,
+            0.25,
+            &mut Rng::with_seed(1),
+        )?;
         Ok([vec![plain], fakes].concat())
     }
 }

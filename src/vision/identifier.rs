@@ -18,7 +18,17 @@ use crate::glyph::Fonts;
 
 /// What it is shown as examples of a disguised name.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::EnumIter, strum::EnumMessage,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::EnumIter,
+    strum::EnumMessage,
 )]
 #[clap(rename_all = "lower")]
 pub enum Lessons {
@@ -57,22 +67,40 @@ impl Identifier {
         Ok(Self {
             preset,
             threshold,
-            encoder: checkpoint.network(0, Reader::encoder(preset, &mut Rng::with_seed(0), device))?.valid(),
+            encoder: checkpoint
+                .network(0, Reader::encoder(preset, &mut Rng::with_seed(0), device))?
+                .valid(),
         })
     }
 
     /// Unit vectors as `[strip, slice, dimension]`, and the same as one encoding for each strip, less its blank end.
     pub(super) fn forward(&self, strips: &[&Strip]) -> Result<(Tensor<3>, Vec<Encoding>)> {
-        let width =
-            if self.preset == Preset::Paper { WIDTH } else { strips.iter().map(|strip| strip.width()).max().unwrap_or(WIDTH) };
-        let raw = self.encoder.forward(Strip::batch(strips.iter().copied(), width, &self.encoder.devices()[0]));
+        let width = if self.preset == Preset::Paper {
+            WIDTH
+        } else {
+            strips
+                .iter()
+                .map(|strip| strip.width())
+                .max()
+                .unwrap_or(WIDTH)
+        };
+        let raw = self.encoder.forward(Strip::batch(
+            strips.iter().copied(),
+            width,
+            &self.encoder.devices()[0],
+        ));
         let units = raw.clone() / ((raw.clone() * raw).sum_dim(2) + 1e-8).sqrt();
         let [_, slices, dimensions] = units.dims();
         let trimmed = |(all, strip): (&[f32], &&Strip)| Encoding {
-            values: all[..strip.inked_width().div_ceil(SLICE).clamp(1, slices) * dimensions].to_vec(),
+            values: all[..strip.inked_width().div_ceil(SLICE).clamp(1, slices) * dimensions]
+                .to_vec(),
             dimensions,
         };
-        let encodings = values(units.clone())?.chunks(slices * dimensions).zip(strips).map(trimmed).collect();
+        let encodings = values(units.clone())?
+            .chunks(slices * dimensions)
+            .zip(strips)
+            .map(trimmed)
+            .collect();
         Ok((units, encodings))
     }
 
@@ -81,16 +109,29 @@ impl Identifier {
         // Strips of like width go together, so that little paper is encoded.
         let mut order: Vec<usize> = (0..strips.len()).collect();
         order.sort_by_key(|&at| strips[at].width());
-        let encode = |batch: &[usize]| Ok(self.forward(&batch.iter().map(|&at| &strips[at]).collect::<Vec<_>>())?.1);
+        let encode = |batch: &[usize]| {
+            Ok(self
+                .forward(&batch.iter().map(|&at| &strips[at]).collect::<Vec<_>>())?
+                .1)
+        };
         let batches: Vec<_> = order.par_chunks(BATCH).map(encode).collect::<Result<_>>()?;
-        let mut encodings: Vec<_> = order.into_iter().zip(batches.into_iter().flatten()).collect();
+        let mut encodings: Vec<_> = order
+            .into_iter()
+            .zip(batches.into_iter().flatten())
+            .collect();
         encodings.sort_by_key(|(at, _)| *at);
-        Ok(encodings.into_iter().map(|(_, encoding)| encoding).collect())
+        Ok(encodings
+            .into_iter()
+            .map(|(_, encoding)| encoding)
+            .collect())
     }
 
     pub fn encode(&self, fonts: &Fonts, texts: &[impl AsRef<str> + Sync]) -> Result<Vec<Encoding>> {
         self.encode_strips(
-            &texts.par_iter().map(|text| Strip::drawn(fonts, text.as_ref(), Default::default())).collect::<Vec<_>>(),
+            &texts
+                .par_iter()
+                .map(|text| Strip::drawn(fonts, text.as_ref(), Default::default()))
+                .collect::<Vec<_>>(),
         )
     }
 }
@@ -109,7 +150,10 @@ pub struct Nearest {
 
 impl Watchlist {
     pub fn new(encodings: Vec<Encoding>) -> Self {
-        Self { pooled: encodings.iter().flat_map(Encoding::pooled).collect(), encodings }
+        Self {
+            pooled: encodings.iter().flat_map(Encoding::pooled).collect(),
+            encodings,
+        }
     }
 
     /// Aligns with the few brands whose pooled encodings are nearest.
@@ -117,10 +161,14 @@ impl Watchlist {
         const ALIGNED: usize = 8;
         let (pooled, mut closeness) = (encoding.pooled(), vec![0.0; self.encodings.len()]);
         Matrix::new(&self.pooled, pooled.len()).times(Matrix::new(&pooled, 1), &mut closeness);
-        let closest =
-            itertools::Itertools::k_largest_by(0..closeness.len(), ALIGNED, |&a, &b| closeness[a].total_cmp(&closeness[b]));
+        let closest = itertools::Itertools::k_largest_by(0..closeness.len(), ALIGNED, |&a, &b| {
+            closeness[a].total_cmp(&closeness[b])
+        });
         closest
-            .map(|brand| Nearest { brand, distance: encoding.distance(&self.encodings[brand]) })
+            .map(|brand| Nearest {
+                brand,
+                distance: encoding.distance(&self.encodings[brand]),
+            })
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }

@@ -67,7 +67,11 @@ impl IdentifierTrainer {
             Some(from) => from.network(0, blank)?,
             None => blank,
         };
-        let identifier = Identifier { preset, encoder, threshold: about.threshold };
+        let identifier = Identifier {
+            preset,
+            encoder,
+            threshold: about.threshold,
+        };
         Ok(Self {
             about,
             studio,
@@ -81,11 +85,18 @@ impl IdentifierTrainer {
     }
 
     pub fn on_brands_alone(self) -> Self {
-        Self { only_brands: !self.about.course.brands.is_empty(), ..self }
+        Self {
+            only_brands: !self.about.course.brands.is_empty(),
+            ..self
+        }
     }
 
     pub fn identifier(&self) -> Identifier {
-        Identifier { encoder: self.identifier.encoder.valid(), threshold: self.threshold(), ..self.identifier }
+        Identifier {
+            encoder: self.identifier.encoder.valid(),
+            threshold: self.threshold(),
+            ..self.identifier
+        }
     }
 
     /// The paper's T is 1. For slices, the distance that best tells recent right names from wrong ones.
@@ -95,40 +106,65 @@ impl IdentifierTrainer {
         }
         let mut balance = 0;
         let sorted = self.recent.iter().sorted_by(|a, b| a.0.total_cmp(&b.0));
-        let cuts = sorted.tuple_windows().map(|(&(distance, right), &(next, _))| {
-            balance += if right { 1 } else { -1 };
-            (balance, (distance + next) / 2.0)
-        });
+        let cuts = sorted
+            .tuple_windows()
+            .map(|(&(distance, right), &(next, _))| {
+                balance += if right { 1 } else { -1 };
+                (balance, (distance + next) / 2.0)
+            });
         cuts.max_by_key(|&(balance, _)| balance)
             .filter(|_| self.recent.len() >= REMEMBERED / 4 || self.about.threshold == 0.0)
             .map_or(self.about.threshold, |(_, cut)| cut)
     }
 
     fn example(&self, label: String, rng: &mut Rng) -> Example {
-        let (studio, font) = (&self.studio, if rng.bool() { Default::default() } else { self.studio.any_font(rng) });
+        let (studio, font) = (
+            &self.studio,
+            if rng.bool() {
+                Default::default()
+            } else {
+                self.studio.any_font(rng)
+            },
+        );
         let draw = |text: &str, rng: &mut Rng| {
             let line = studio.fonts.shape_apart(text, font);
             let at = Placement::of(&line).shifted(1.0, rng);
             (Strip::snug(&line, at), line, at)
         };
         let length = label.chars().count();
-        let by_gan = self.about.lessons == Lessons::PhishGan || (self.about.lessons == Lessons::Both && rng.u8(..8) == 0);
+        let by_gan = self.about.lessons == Lessons::PhishGan
+            || (self.about.lessons == Lessons::Both && rng.u8(..8) == 0);
         let disguised = if by_gan || self.about.lessons == Lessons::Plain {
             label.clone()
         } else {
             studio.homograph(&label, rng.usize(1..=2 + length / 3), rng)
         };
         let (anchor, line, at) = draw(&disguised, rng);
-        let noise = by_gan.then(|| Studio::noise(&line, at, &studio.changes(&label, font, 0.3, rng)));
+        let noise =
+            by_gan.then(|| Studio::noise(&line, at, &studio.changes(&label, font, 0.3, rng)));
         let near_miss = Studio::mistyped(&label, rng.usize(2..=2 + length / 2), rng);
-        Example { anchor, noise, positive: draw(&label, rng).0, near_miss: draw(&near_miss, rng).0, label }
+        Example {
+            anchor,
+            noise,
+            positive: draw(&label, rng).0,
+            near_miss: draw(&near_miss, rng).0,
+            label,
+        }
     }
 
     fn examples(&self, labels: Vec<String>, rng: &mut Rng) -> Result<Vec<Example>> {
-        let seeded = labels.into_iter().map(|label| (label, rng.fork())).collect_vec();
-        let mut examples: Vec<_> = seeded.into_par_iter().map(|(label, mut rng)| self.example(label, &mut rng)).collect();
-        let (plain, marks): (Vec<_>, Vec<_>) =
-            examples.iter().filter_map(|example| Some((example.anchor.clone(), example.noise.clone()?))).unzip();
+        let seeded = labels
+            .into_iter()
+            .map(|label| (label, rng.fork()))
+            .collect_vec();
+        let mut examples: Vec<_> = seeded
+            .into_par_iter()
+            .map(|(label, mut rng)| self.example(label, &mut rng))
+            .collect();
+        let (plain, marks): (Vec<_>, Vec<_>) = examples
+            .iter()
+            .filter_map(|example| Some((example.anchor.clone(), example.noise.clone()?)))
+            .unzip();
         if !plain.is_empty() {
             let fakes = self.gan.disguise(&plain, &marks, 0.2, rng)?;
             examples
@@ -167,16 +203,40 @@ impl Trainer for IdentifierTrainer {
         let (units, encodings) = self.identifier.forward(&strips.collect_vec())?;
 
         let triplet = |(at, lot): (usize, f32)| {
-            let others = (1..BATCH).map(|step| (at + step) % BATCH).filter(|&other| examples[other].label != examples[at].label);
-            let rivals = others.take(RIVALS).map(|other| BATCH + other).chain([2 * BATCH + at]);
-            let mut paths = rivals.map(|rival| (rival, encodings[at].path(&encodings[rival]))).collect_vec();
+            let others = (1..BATCH)
+                .map(|step| (at + step) % BATCH)
+                .filter(|&other| examples[other].label != examples[at].label);
+            let rivals = others
+                .take(RIVALS)
+                .map(|other| BATCH + other)
+                .chain([2 * BATCH + at]);
+            let mut paths = rivals
+                .map(|rival| (rival, encodings[at].path(&encodings[rival])))
+                .collect_vec();
             // The chance of being the negative is inverse to the distance.
-            let drawn =
-                crate::compute::draw(&paths.iter().map(|(_, path)| 1.0 / (path.squared.sqrt() + 1e-3)).collect_vec(), lot);
-            let nearest = paths.iter().map(|(_, path)| path.squared).fold(f32::MAX, f32::min);
-            (encodings[at].path(&encodings[BATCH + at]), paths.swap_remove(drawn), nearest)
+            let drawn = crate::compute::draw(
+                &paths
+                    .iter()
+                    .map(|(_, path)| 1.0 / (path.squared.sqrt() + 1e-3))
+                    .collect_vec(),
+                lot,
+            );
+            let nearest = paths
+                .iter()
+                .map(|(_, path)| path.squared)
+                .fold(f32::MAX, f32::min);
+            (
+                encodings[at].path(&encodings[BATCH + at]),
+                paths.swap_remove(drawn),
+                nearest,
+            )
         };
-        let triplets: Vec<_> = (0..BATCH).map(|at| (at, rng.f32())).collect_vec().into_par_iter().map(triplet).collect();
+        let triplets: Vec<_> = (0..BATCH)
+            .map(|at| (at, rng.f32()))
+            .collect_vec()
+            .into_par_iter()
+            .map(triplet)
+            .collect();
 
         // With the alignments fixed, each squared distance is a constant less twice a weighted sum of dot products.
         let ([_, slices, _], device) = (units.dims(), &units.device());
@@ -185,29 +245,56 @@ impl Trainer for IdentifierTrainer {
             let excess = positive.squared - negative.squared + MARGIN;
             anyhow::ensure!(excess.is_finite(), Diverged);
             loss += excess.max(0.0) / BATCH as f32;
-            for (side, sign, path) in [(0, -2.0, positive), (1, 2.0, negative)].into_iter().filter(|_| excess > 0.0) {
+            for (side, sign, path) in [(0, -2.0, positive), (1, 2.0, negative)]
+                .into_iter()
+                .filter(|_| excess > 0.0)
+            {
                 path.matches.iter().for_each(|&(i, j, share)| {
-                    weights[((side * BATCH + at) * slices + i) * slices + j] = sign * share / BATCH as f32
+                    weights[((side * BATCH + at) * slices + i) * slices + j] =
+                        sign * share / BATCH as f32
                 });
             }
         }
-        let partners =
-            (BATCH..2 * BATCH).chain(triplets.iter().map(|(_, (rival, _), _)| *rival)).map(|row| row as i32).collect_vec();
-        let partners = units.clone().select(0, burn::Tensor::from_ints(partners.as_slice(), device));
+        let partners = (BATCH..2 * BATCH)
+            .chain(triplets.iter().map(|(_, (rival, _), _)| *rival))
+            .map(|row| row as i32)
+            .collect_vec();
+        let partners = units
+            .clone()
+            .select(0, burn::Tensor::from_ints(partners.as_slice(), device));
         let pulls = tensor(weights, [2 * BATCH, slices, slices], device).matmul(partners);
         let surrogate = (pulls * units.narrow(0, 0, BATCH).repeat_dim(0, 2)).sum();
-        let rate = course.rate(if course.preset == Preset::Paper { 2e-4 } else { 2e-3 }, self.since_start);
-        descend(&mut self.identifier.encoder, &mut self.optimiser, rate, surrogate)?;
-
-        self.recent.extend(
-            triplets.iter().flat_map(|(positive, _, nearest)| [(positive.squared.sqrt(), true), (nearest.sqrt(), false)]),
+        let rate = course.rate(
+            if course.preset == Preset::Paper {
+                2e-4
+            } else {
+                2e-3
+            },
+            self.since_start,
         );
-        self.recent.drain(..self.recent.len().saturating_sub(REMEMBERED));
-        let right = triplets.iter().filter(|(positive, _, nearest)| positive.squared < *nearest).count();
+        descend(
+            &mut self.identifier.encoder,
+            &mut self.optimiser,
+            rate,
+            surrogate,
+        )?;
+
+        self.recent
+            .extend(triplets.iter().flat_map(|(positive, _, nearest)| {
+                [(positive.squared.sqrt(), true), (nearest.sqrt(), false)]
+            }));
+        self.recent
+            .drain(..self.recent.len().saturating_sub(REMEMBERED));
+        let right = triplets
+            .iter()
+            .filter(|(positive, _, nearest)| positive.squared < *nearest)
+            .count();
         let course = &mut self.about.course;
         (course.done, self.since_start) = (course.done + 1, self.since_start + 1);
         course.curves.add("triplet", course.done, loss);
-        course.curves.add("accuracy", course.done, right as f32 / BATCH as f32);
+        course
+            .curves
+            .add("accuracy", course.done, right as f32 / BATCH as f32);
         Ok(())
     }
 
@@ -216,9 +303,12 @@ impl Trainer for IdentifierTrainer {
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
-        Checkpoint::new(IdentifierAbout { threshold: self.threshold(), ..self.about.clone() })
-            .with(&self.identifier.encoder)?
-            .to_bytes()
+        Checkpoint::new(IdentifierAbout {
+            threshold: self.threshold(),
+            ..self.about.clone()
+        })
+        .with(&self.identifier.encoder)?
+        .to_bytes()
     }
 
     fn preview(&self, text: &str) -> Result<Vec<Strip>> {

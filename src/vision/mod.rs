@@ -24,7 +24,17 @@ pub use phishgan::{GanAbout, Method, PhishGan};
 use crate::compute::Curves;
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::EnumIter, strum::Display,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::EnumIter,
+    strum::Display,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Preset {
@@ -53,12 +63,14 @@ impl Course {
     /// Depends on the step alone, so that a resumed course sees the same examples.
     fn rng(&self) -> fastrand::Rng {
         fastrand::Rng::with_seed(
-            fastrand::Rng::with_seed(self.seed).u64(..) ^ (self.done as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            fastrand::Rng::with_seed(self.seed).u64(..)
+                ^ (self.done as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15),
         )
     }
 
     fn rate(&self, full: f64, since_start: usize) -> f64 {
-        full * crate::compute::schedule(self.done, since_start, self.steps) * if self.fine_tunes { 0.15 } else { 1.0 }
+        full * crate::compute::schedule(self.done, since_start, self.steps)
+            * if self.fine_tunes { 0.15 } else { 1.0 }
     }
 }
 

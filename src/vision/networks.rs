@@ -23,13 +23,24 @@ const SQUARE: Window = window([10, 10], [2, 2]);
 const HALVE: Window = window([4, 4], [2, 2]);
 const KEEP: Window = window([3, 3], [1, 1]);
 /// The paper's Table 2.
-const PAPER_UNET: [[Layer; 4]; 2] =
-    [[(16, WIDE), (16, SQUARE), (16, SQUARE), (16, SQUARE)], [(256, SQUARE), (128, SQUARE), (64, SQUARE), (1, WIDE)]];
-const SLIM_UNET: [[Layer; 4]; 2] =
-    [[(16, HALVE), (32, HALVE), (64, HALVE), (64, KEEP)], [(64, KEEP), (32, HALVE), (16, HALVE), (1, HALVE)]];
+const PAPER_UNET: [[Layer; 4]; 2] = [
+    [(16, WIDE), (16, SQUARE), (16, SQUARE), (16, SQUARE)],
+    [(256, SQUARE), (128, SQUARE), (64, SQUARE), (1, WIDE)],
+];
+const SLIM_UNET: [[Layer; 4]; 2] = [
+    [(16, HALVE), (32, HALVE), (64, HALVE), (64, KEEP)],
+    [(64, KEEP), (32, HALVE), (16, HALVE), (1, HALVE)],
+];
 /// The paper's Table 3.
-const PAPER_CONVS: [(usize, [usize; 2]); 7] =
-    [(16, [1, 2]), (32, [1, 2]), (32, [2, 2]), (64, [2, 2]), (64, [1, 2]), (128, [1, 2]), (128, [2, 1])];
+const PAPER_CONVS: [(usize, [usize; 2]); 7] = [
+    (16, [1, 2]),
+    (32, [1, 2]),
+    (32, [2, 2]),
+    (64, [2, 2]),
+    (64, [1, 2]),
+    (128, [1, 2]),
+    (128, [2, 1]),
+];
 /// What Table 3's strides leave of 40 by 400 pixels.
 const PAPER_FEATURES: usize = 5 * 7 * 128;
 /// The slim encoder gives one vector for this many columns.
@@ -58,31 +69,73 @@ impl Unet {
 
     pub fn new(preset: Preset, noisy: bool, rng: &mut Rng, device: &Device) -> Self {
         let paper = preset == Preset::Paper;
-        let ([down_layers, up_layers], noise_depth) = if paper { (PAPER_UNET, 4) } else { (SLIM_UNET, 2) };
+        let ([down_layers, up_layers], noise_depth) = if paper {
+            (PAPER_UNET, 4)
+        } else {
+            (SLIM_UNET, 2)
+        };
         let (mut widths, mut down, mut up) = (vec![1], Vec::new(), Vec::new());
         for (channels, window) in down_layers {
-            down.push(Conv::down(widths[down.len()], channels, window, rng, device));
-            widths.push(channels + if noisy && down.len() == noise_depth { Self::noise_shape(preset).0 } else { 0 });
+            down.push(Conv::down(
+                widths[down.len()],
+                channels,
+                window,
+                rng,
+                device,
+            ));
+            widths.push(
+                channels
+                    + if noisy && down.len() == noise_depth {
+                        Self::noise_shape(preset).0
+                    } else {
+                        0
+                    },
+            );
         }
         let mut from_below = 0;
         for ((channels, window), skipped) in up_layers.into_iter().zip(widths.into_iter().rev()) {
-            up.push(Conv::up(from_below + skipped, channels, window, if channels == 1 { 0.1 } else { 1.0 }, rng, device));
+            up.push(Conv::up(
+                from_below + skipped,
+                channels,
+                window,
+                if channels == 1 { 0.1 } else { 1.0 },
+                rng,
+                device,
+            ));
             from_below = channels;
         }
         let normalised = down_layers.iter().chain(&up_layers[..3]).filter(|_| paper);
-        let norms = normalised.map(|&(channels, _)| BatchNormConfig::new(channels).init(device)).collect();
-        Self { down, up, norms, dropout: DropoutConfig::new(0.1).init(), noise_depth }
+        let norms = normalised
+            .map(|&(channels, _)| BatchNormConfig::new(channels).init(device))
+            .collect();
+        Self {
+            down,
+            up,
+            norms,
+            dropout: DropoutConfig::new(0.1).init(),
+            noise_depth,
+        }
     }
 
     fn layer(&self, depth: usize, conv: &Conv, input: Tensor<4>) -> Tensor<4> {
-        let Some(norm) = self.norms.get(depth) else { return conv.forward(input, true) };
+        let Some(norm) = self.norms.get(depth) else {
+            return conv.forward(input, true);
+        };
         let result = conv.forward(input, false);
-        leaky_relu(norm.forward(result.permute([0, 3, 1, 2])).permute([0, 2, 3, 1]), LEAK.into())
+        leaky_relu(
+            norm.forward(result.permute([0, 3, 1, 2]))
+                .permute([0, 2, 3, 1]),
+            LEAK.into(),
+        )
     }
 
     pub fn forward(&self, ink: Tensor<4>, mut noise: Option<Tensor<4>>) -> Tensor<4> {
         let paper = !self.norms.is_empty();
-        let mut image = if paper { ink.clone() * 2.0 - 1.0 } else { ink.clone() };
+        let mut image = if paper {
+            ink.clone() * 2.0 - 1.0
+        } else {
+            ink.clone()
+        };
         let mut skipped = Vec::new();
         for (depth, conv) in self.down.iter().enumerate() {
             image = self.layer(depth, conv, image);
@@ -92,9 +145,21 @@ impl Unet {
             skipped.push(image.clone());
         }
         for (depth, (conv, skipped)) in self.up.iter().zip(skipped.into_iter().rev()).enumerate() {
-            let input = if depth == 0 { skipped } else { Tensor::cat(vec![image, skipped], 3) };
-            let input = if paper { self.dropout.forward(input) } else { input };
-            image = if depth == 3 { conv.forward(input, false) } else { self.layer(4 + depth, conv, input) };
+            let input = if depth == 0 {
+                skipped
+            } else {
+                Tensor::cat(vec![image, skipped], 3)
+            };
+            let input = if paper {
+                self.dropout.forward(input)
+            } else {
+                input
+            };
+            image = if depth == 3 {
+                conv.forward(input, false)
+            } else {
+                self.layer(4 + depth, conv, input)
+            };
         }
         if paper {
             return (image.tanh() + 1.0) / 2.0;
@@ -115,27 +180,67 @@ pub struct Reader {
 }
 
 impl Reader {
-    fn new(mut channels: usize, layers: &[Layer], dense: &[usize], normalises: bool, rng: &mut Rng, device: &Device) -> Self {
+    fn new(
+        mut channels: usize,
+        layers: &[Layer],
+        dense: &[usize],
+        normalises: bool,
+        rng: &mut Rng,
+        device: &Device,
+    ) -> Self {
         let convs = layers
             .iter()
-            .map(|&(outputs, window)| Conv::down(std::mem::replace(&mut channels, outputs), outputs, window, rng, device))
+            .map(|&(outputs, window)| {
+                Conv::down(
+                    std::mem::replace(&mut channels, outputs),
+                    outputs,
+                    window,
+                    rng,
+                    device,
+                )
+            })
             .collect();
         let mut features = PAPER_FEATURES;
-        let dense =
-            dense.iter().map(|&outputs| Dense::new(std::mem::replace(&mut features, outputs), outputs, rng, device)).collect();
-        Self { convs, dense, normalises }
+        let dense = dense
+            .iter()
+            .map(|&outputs| {
+                Dense::new(
+                    std::mem::replace(&mut features, outputs),
+                    outputs,
+                    rng,
+                    device,
+                )
+            })
+            .collect();
+        Self {
+            convs,
+            dense,
+            normalises,
+        }
     }
 
     fn paper(channels: usize, dense: &[usize], rng: &mut Rng, device: &Device) -> Self {
-        Self::new(channels, &PAPER_CONVS.map(|(outputs, stride)| (outputs, window([3, 5], stride))), dense, true, rng, device)
+        Self::new(
+            channels,
+            &PAPER_CONVS.map(|(outputs, stride)| (outputs, window([3, 5], stride))),
+            dense,
+            true,
+            rng,
+            device,
+        )
     }
 
     pub fn discriminator(preset: Preset, channels: usize, rng: &mut Rng, device: &Device) -> Self {
         match preset {
             Preset::Paper => Self::paper(channels, &[128, 64, 32, 1], rng, device),
-            Preset::Laptop => {
-                Self::new(channels, &[(16, window([8, 8], [4, 4])), (32, HALVE), (1, KEEP)], &[], true, rng, device)
-            }
+            Preset::Laptop => Self::new(
+                channels,
+                &[(16, window([8, 8], [4, 4])), (32, HALVE), (1, KEEP)],
+                &[],
+                true,
+                rng,
+                device,
+            ),
         }
     }
 
@@ -157,16 +262,23 @@ impl Reader {
         let (count, slim) = (ink.dims()[0], self.dense.is_empty());
         let mut image = if slim { ink } else { ink * 2.0 - 1.0 };
         for (depth, conv) in self.convs.iter().enumerate() {
-            image = match (slim && depth + 1 == self.convs.len(), self.normalises && (depth > 0 || !slim)) {
+            image = match (
+                slim && depth + 1 == self.convs.len(),
+                self.normalises && (depth > 0 || !slim),
+            ) {
                 (true, _) => conv.forward(image, false),
                 (_, true) => leaky_relu(instance_norm(conv.forward(image, false)), LEAK.into()),
                 (_, false) => conv.forward(image, true),
             };
         }
-        let Some((last, hidden)) = self.dense.split_last() else { return image.flatten(1, 2) };
+        let Some((last, hidden)) = self.dense.split_last() else {
+            return image.flatten(1, 2);
+        };
         let features = hidden
             .iter()
-            .fold(image.reshape([count, PAPER_FEATURES]), |features, dense| leaky_relu(dense.forward(features), LEAK.into()));
+            .fold(image.reshape([count, PAPER_FEATURES]), |features, dense| {
+                leaky_relu(dense.forward(features), LEAK.into())
+            });
         last.forward(features).unsqueeze_dim(1)
     }
 }
@@ -178,11 +290,32 @@ mod tests {
     #[test]
     fn the_papers_networks_have_the_papers_shapes() {
         let (device, rng) = (&Device::flex(), &mut Rng::with_seed(1));
-        let (unet, image) = (Unet::new(Preset::Paper, true, rng, device), Tensor::zeros([1, 40, 400, 1], device));
+        let (unet, image) = (
+            Unet::new(Preset::Paper, true, rng, device),
+            Tensor::zeros([1, 40, 400, 1], device),
+        );
         let weights = 100 * (16 + 3 * 16 * 16 + 528 * 256 + 272 * 128 + 144 * 64 + 80);
-        assert!((weights..weights + 3000).contains(&unet.num_params()), "{}", unet.num_params());
-        assert_eq!(unet.forward(image.clone(), Some(Tensor::zeros([1, 5, 25, 512], device))).dims(), [1, 40, 400, 1]);
-        assert_eq!(Reader::discriminator(Preset::Paper, 1, rng, device).forward(image.clone()).dims(), [1, 1, 1]);
-        assert_eq!(Reader::encoder(Preset::Paper, rng, device).forward(image).dims(), [1, 1, 128]);
+        assert!(
+            (weights..weights + 3000).contains(&unet.num_params()),
+            "{}",
+            unet.num_params()
+        );
+        assert_eq!(
+            unet.forward(image.clone(), Some(Tensor::zeros([1, 5, 25, 512], device)))
+                .dims(),
+            [1, 40, 400, 1]
+        );
+        assert_eq!(
+            Reader::discriminator(Preset::Paper, 1, rng, device)
+                .forward(image.clone())
+                .dims(),
+            [1, 1, 1]
+        );
+        assert_eq!(
+            Reader::encoder(Preset::Paper, rng, device)
+                .forward(image)
+                .dims(),
+            [1, 1, 128]
+        );
     }
 }

@@ -52,15 +52,24 @@ pub struct Studio {
 impl Studio {
     pub fn new(fonts: Fonts) -> Self {
         let alphabet = Alphabet::new(fonts.likeness().clone());
-        let latin_fonts = fonts.iter().filter(|(_, face)| ('a'..='z').all(|c| face.has(c))).map(|(font, _)| font).collect_vec();
+        let latin_fonts = fonts
+            .iter()
+            .filter(|(_, face)| ('a'..='z').all(|c| face.has(c)))
+            .map(|(font, _)| font)
+            .collect_vec();
         let styles = |(&font, letter): (&FontId, char)| {
             let stand_ins = alphabet.stand_ins(letter);
             // A perfect copy leaves nothing to draw, and a poor one is no longer the letter.
-            let visible = stand_ins
-                .iter()
-                .filter_map(|other| Some((other.character, fonts.likeness().in_font(letter, other.character, font)?)));
+            let visible = stand_ins.iter().filter_map(|other| {
+                Some((
+                    other.character,
+                    fonts.likeness().in_font(letter, other.character, font)?,
+                ))
+            });
             let visible = visible
-                .filter(|&(c, likeness)| (0.7..0.97).contains(&likeness) && fonts.likeness().fold(c) == letter)
+                .filter(|&(c, likeness)| {
+                    (0.7..0.97).contains(&likeness) && fonts.likeness().fold(c) == letter
+                })
                 .map(|(c, _)| c)
                 .collect_vec();
             let decomposed = |c: char| [c].into_iter().nfd().collect_vec();
@@ -71,18 +80,36 @@ impl Studio {
                     .find(|&c| matches!(decomposed(c)[..], [base, mark] if base == letter && marks.contains(mark)))
             };
             // The same three in every font, or a style would have no one shape to learn.
-            let is_widespread = |other: &&StandIn| other.by_font.len() >= 6 && (0.75..0.97).contains(&other.likeness);
-            let others = stand_ins.iter().filter(is_widespread).map(|other| other.character);
+            let is_widespread = |other: &&StandIn| {
+                other.by_font.len() >= 6 && (0.75..0.97).contains(&other.likeness)
+            };
+            let others = stand_ins
+                .iter()
+                .filter(is_widespread)
+                .map(|other| other.character);
             let mut others = others
                 .filter(|&c| decomposed(c).len() == 1 && fonts.likeness().fold(c) == letter)
                 .map(|c| visible.contains(&c).then_some(c));
             (
                 (font, letter),
-                std::array::from_fn(|style| ACCENTS.get(style).map_or_else(|| others.next().flatten(), |marks| accented(marks))),
+                std::array::from_fn(|style| {
+                    ACCENTS
+                        .get(style)
+                        .map_or_else(|| others.next().flatten(), |marks| accented(marks))
+                }),
             )
         };
-        let styled = latin_fonts.iter().cartesian_product('a'..='z').map(styles).collect();
-        Self { fonts, latin_fonts, styled, alphabet }
+        let styled = latin_fonts
+            .iter()
+            .cartesian_product('a'..='z')
+            .map(styles)
+            .collect();
+        Self {
+            fonts,
+            latin_fonts,
+            styled,
+            alphabet,
+        }
     }
 
     pub fn any_font(&self, rng: &mut Rng) -> FontId {
@@ -98,17 +125,37 @@ impl Studio {
     }
 
     /// Picks letters to change, each with chance `strength` and at least one, and a style for each.
-    pub fn changes(&self, text: &str, font: FontId, strength: f32, rng: &mut Rng) -> Vec<(usize, usize, Option<char>)> {
-        let change = |at: usize, letter: char, rng: &mut Rng| match self.styled.get(&(font, letter)) {
-            Some(styles) => rng
-                .choice((0..STYLES).filter(|&style| styles[style].is_some()).collect_vec())
-                .map(|style| (at, style, styles[style])),
-            // It has never seen this letter, but it knows where an accent goes.
-            None => (!letter.is_ascii() && letter.is_alphabetic()).then(|| (at, rng.usize(..5), None)),
-        };
-        let mut all = text.chars().enumerate().filter_map(|(at, letter)| change(at, letter, rng)).collect_vec();
+    pub fn changes(
+        &self,
+        text: &str,
+        font: FontId,
+        strength: f32,
+        rng: &mut Rng,
+    ) -> Vec<(usize, usize, Option<char>)> {
+        let change =
+            |at: usize, letter: char, rng: &mut Rng| match self.styled.get(&(font, letter)) {
+                Some(styles) => rng
+                    .choice(
+                        (0..STYLES)
+                            .filter(|&style| styles[style].is_some())
+                            .collect_vec(),
+                    )
+                    .map(|style| (at, style, styles[style])),
+                // It has never seen this letter, but it knows where an accent goes.
+                None => (!letter.is_ascii() && letter.is_alphabetic())
+                    .then(|| (at, rng.usize(..5), None)),
+            };
+        let mut all = text
+            .chars()
+            .enumerate()
+            .filter_map(|(at, letter)| change(at, letter, rng))
+            .collect_vec();
         if all.is_empty() {
-            all.extend(text.chars().positions(char::is_alphanumeric).map(|at| (at, rng.usize(..5), None)));
+            all.extend(
+                text.chars()
+                    .positions(char::is_alphanumeric)
+                    .map(|at| (at, rng.usize(..5), None)),
+            );
         }
         rng.shuffle(&mut all);
         let count = all.iter().filter(|_| rng.f32() < strength).count();
@@ -118,24 +165,38 @@ impl Studio {
 
     pub fn noise(line: &Line, at: Placement, changes: &[(usize, usize, Option<char>)]) -> Noise {
         let spans = line.spans();
-        changes.iter().map(|&(letter, style, _)| (at.across(&spans[letter]), style)).collect()
+        changes
+            .iter()
+            .map(|&(letter, style, _)| (at.across(&spans[letter]), style))
+            .collect()
     }
 
     /// `width` pixels of a pair: the whole name if that is the full 400, or else a few letters.
     pub fn pair(&self, brands: &[String], width: usize, rng: &mut Rng) -> Pair {
         let whole = width == WIDTH;
-        let text =
-            self.any_label(brands, if whole { 4..15 } else { 4..9 }, rng) + if whole || rng.u8(..4) == 0 { ".com" } else { "" };
+        let text = self.any_label(brands, if whole { 4..15 } else { 4..9 }, rng)
+            + if whole || rng.u8(..4) == 0 {
+                ".com"
+            } else {
+                ""
+            };
         let font = self.any_font(rng);
         let line = self.fonts.shape_apart(&text, font);
         let mut at = Placement::of(&line).shifted(3.0, rng);
         // Long names are drawn smaller.
-        at.em *= if rng.u8(..8) == 0 { 0.6 + 0.4 * rng.f32() } else { 1.0 };
+        at.em *= if rng.u8(..8) == 0 {
+            0.6 + 0.4 * rng.f32()
+        } else {
+            1.0
+        };
         let spare = width as f32 - line.width * at.em - 12.0;
         at.left += rng.f32() * if whole { spare.clamp(0.0, 40.0) } else { spare };
         let mut changes = self.changes(&text, font, if whole { 0.15 } else { 0.45 }, rng);
         changes.retain(|change| change.2.is_some());
-        let swaps = changes.iter().filter_map(|&(letter, _, stand_in)| Some((letter, stand_in?))).collect_vec();
+        let swaps = changes
+            .iter()
+            .filter_map(|&(letter, _, stand_in)| Some((letter, stand_in?)))
+            .collect_vec();
         Pair {
             plain: Strip::of(&line, at, width),
             variant: Strip::of(&line.swapped(&swaps), at, width),
@@ -144,7 +205,13 @@ impl Studio {
     }
 
     /// The first `letters` characters of the real text that comes closest to a picture made from `text`.
-    pub fn nearest_text(&self, text: &str, letters: usize, font: FontId, picture: &Strip) -> String {
+    pub fn nearest_text(
+        &self,
+        text: &str,
+        letters: usize,
+        font: FontId,
+        picture: &Strip,
+    ) -> String {
         let line = self.fonts.shape_apart(text, font);
         let at = Placement::of(&line);
         let draw = |line: &Line| Strip::of(line, at, picture.width()).0;
@@ -154,7 +221,10 @@ impl Studio {
             let own = draw(&alone);
             let columns = (span.start - 2.0) as u32..((span.end + 2.0) as u32).min(plain.width());
             // What the picture has here, less the neighbours.
-            let wanted = |x, y| i32::from(picture.0[(x, y)].0[0]) - i32::from(plain[(x, y)].0[0]) + i32::from(own[(x, y)].0[0]);
+            let wanted = |x, y| {
+                i32::from(picture.0[(x, y)].0[0]) - i32::from(plain[(x, y)].0[0])
+                    + i32::from(own[(x, y)].0[0])
+            };
             let error = |ink: &image::GrayImage| {
                 columns
                     .clone()
@@ -171,25 +241,42 @@ impl Studio {
                 .take(if unchanged > 255 * 255 { 48 } else { 0 });
             others
                 .map(|c| (error(&draw(&alone.swapped(&[(index, c)]))), c))
-                .fold((unchanged, letter), |best, other| if other.0 < best.0 { other } else { best })
+                .fold((unchanged, letter), |best, other| {
+                    if other.0 < best.0 { other } else { best }
+                })
                 .1
         };
-        text.chars().enumerate().take(letters).map(nearest).collect()
+        text.chars()
+            .enumerate()
+            .take(letters)
+            .map(nearest)
+            .collect()
     }
 
     /// The label with about `count` letters replaced by lookalikes from the variant generator.
     pub fn homograph(&self, label: &str, count: usize, rng: &mut Rng) -> String {
         let mut pieces = label.chars().map(String::from).collect_vec();
         for _ in 0..count {
-            let Some((at, letter)) = rng.choice(label.chars().enumerate().collect_vec()) else { break };
+            let Some((at, letter)) = rng.choice(label.chars().enumerate().collect_vec()) else {
+                break;
+            };
             let stand_ins = self.alphabet.stand_ins(letter);
-            let run_together =
-                SEQUENCES.iter().filter(|(_, one, _)| *one == letter).map(|(two, _, _)| String::from_iter(two)).collect_vec();
+            let run_together = SEQUENCES
+                .iter()
+                .filter(|(_, one, _)| *one == letter)
+                .map(|(two, _, _)| String::from_iter(two))
+                .collect_vec();
             // Squaring favours the likest.
-            let likely =
-                stand_ins.get((rng.f32().powi(2) * stand_ins.len() as f32) as usize).map(|other| other.character.to_string());
+            let likely = stand_ins
+                .get((rng.f32().powi(2) * stand_ins.len() as f32) as usize)
+                .map(|other| other.character.to_string());
             let familiar = rng
-                .choice(stand_ins.iter().filter(|other| other.character.is_ascii()).collect_vec())
+                .choice(
+                    stand_ins
+                        .iter()
+                        .filter(|other| other.character.is_ascii())
+                        .collect_vec(),
+                )
                 .map(|other| other.character.to_string());
             let chosen = match rng.u8(..10) {
                 0 | 1 => rng.choice(run_together),
@@ -208,7 +295,14 @@ impl Studio {
             let at = rng.usize(..letters.len().max(1));
             match rng.u8(..6) {
                 _ if letters.len() < 3 => letters.push(rng.lowercase()),
-                0 => letters.insert(at, if rng.u8(..4) == 0 { '-' } else { rng.lowercase() }),
+                0 => letters.insert(
+                    at,
+                    if rng.u8(..4) == 0 {
+                        '-'
+                    } else {
+                        rng.lowercase()
+                    },
+                ),
                 1 => drop(letters.remove(at)),
                 2 => letters.swap(at, at.saturating_sub(1)),
                 _ => letters[at] = rng.lowercase(),

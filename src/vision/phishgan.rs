@@ -15,7 +15,17 @@ use crate::compute::{Checkpoint, DamagedWeights, normal, tensor};
 use crate::glyph::FontId;
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::EnumIter, strum::Display,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::EnumIter,
+    strum::Display,
 )]
 #[clap(rename_all = "lower")]
 pub enum Method {
@@ -48,44 +58,82 @@ impl PhishGan {
 
     pub(super) fn untrained(about: &GanAbout, rng: &mut Rng, device: &Device) -> Self {
         let (preset, method) = (about.course.preset, about.method);
-        Self { preset, method, generator: Unet::new(preset, method != Method::Pix2Pix, rng, device) }
+        Self {
+            preset,
+            method,
+            generator: Unet::new(preset, method != Method::Pix2Pix, rng, device),
+        }
     }
 
     pub fn load(bytes: &[u8], device: &Device) -> Result<Self, DamagedWeights> {
         let checkpoint = Checkpoint::<GanAbout>::from_bytes(bytes)?;
         let blank = Self::untrained(&checkpoint.about, &mut Rng::with_seed(0), device);
-        Ok(Self { generator: checkpoint.network(0, blank.generator)?.valid(), ..blank })
+        Ok(Self {
+            generator: checkpoint.network(0, blank.generator)?.valid(),
+            ..blank
+        })
     }
 
     /// The paper's noise is Gaussian. The slim generator's marks a few letters, each with a random style of change.
-    pub(super) fn noise(&self, marks: &[Noise], width: usize, spread: f32, rng: &mut Rng, device: &Device) -> Option<Tensor<4>> {
+    pub(super) fn noise(
+        &self,
+        marks: &[Noise],
+        width: usize,
+        spread: f32,
+        rng: &mut Rng,
+        device: &Device,
+    ) -> Option<Tensor<4>> {
         if self.method == Method::Pix2Pix {
             return None;
         }
         let (channels, [rows, columns]) = Unet::noise_shape(self.preset);
         let shape = [marks.len(), HEIGHT / rows, width / columns, channels];
         if self.preset == Preset::Paper {
-            return Some(tensor((0..shape.iter().product()).map(|_| spread * normal(rng)).collect(), shape, device));
+            return Some(tensor(
+                (0..shape.iter().product())
+                    .map(|_| spread * normal(rng))
+                    .collect(),
+                shape,
+                device,
+            ));
         }
         let of_image = |marks: &Noise| {
             let mut row = vec![0.0; shape[2] * channels];
             for (cell, values) in row.chunks_mut(channels).enumerate() {
                 let (left, right) = ((cell * columns) as f32, ((cell + 1) * columns) as f32);
                 marks.iter().for_each(|(span, style)| {
-                    values[*style] += 2.0 * (span.end.min(right) - span.start.max(left)).max(0.0) / columns as f32
+                    values[*style] +=
+                        2.0 * (span.end.min(right) - span.start.max(left)).max(0.0) / columns as f32
                 });
             }
             row.repeat(shape[1])
         };
-        Some(tensor(marks.iter().map(of_image).collect::<Vec<_>>().concat(), shape, device))
+        Some(tensor(
+            marks.iter().map(of_image).collect::<Vec<_>>().concat(),
+            shape,
+            device,
+        ))
     }
 
     /// One fake of each strip.
-    pub(super) fn disguise(&self, plain: &[Strip], marks: &[Noise], strength: f32, rng: &mut Rng) -> Result<Vec<Strip>> {
+    pub(super) fn disguise(
+        &self,
+        plain: &[Strip],
+        marks: &[Noise],
+        strength: f32,
+        rng: &mut Rng,
+    ) -> Result<Vec<Strip>> {
         let device = &self.generator.devices()[0];
-        let width = if self.preset == Preset::Paper { WIDTH } else { plain.iter().map(Strip::width).max().unwrap_or(WIDTH) };
+        let width = if self.preset == Preset::Paper {
+            WIDTH
+        } else {
+            plain.iter().map(Strip::width).max().unwrap_or(WIDTH)
+        };
         let noise = self.noise(marks, width, 0.6 + 2.0 * strength, rng, device);
-        Strip::unbatch(self.generator.forward(Strip::batch(plain.iter(), width, device), noise))
+        Strip::unbatch(
+            self.generator
+                .forward(Strip::batch(plain.iter(), width, device), noise),
+        )
     }
 
     /// The plain name, and `count` pictures of it with about `strength` of its letters changed.
@@ -103,7 +151,11 @@ impl PhishGan {
         let at = Placement::of(&line);
         let plain = Strip::snug(&line, at);
         // Nobody can disguise the suffix.
-        let label = text.split('.').next().filter(|label| !label.is_empty()).unwrap_or(text);
+        let label = text
+            .split('.')
+            .next()
+            .filter(|label| !label.is_empty())
+            .unwrap_or(text);
         let (mut fakes, mut retries) = (Vec::new(), count);
         while fakes.len() < count {
             let marks: Vec<_> = (fakes.len()..count)
@@ -112,7 +164,11 @@ impl PhishGan {
                 .collect();
             for fake in self.disguise(&vec![plain.clone(); marks.len()], &marks, strength, rng)? {
                 // A picture with less than the dot of an i changed shows nothing. Draw another, within reason.
-                if retries > 0 && fake.differing(&plain) < 8 { retries -= 1 } else { fakes.push(fake) }
+                if retries > 0 && fake.differing(&plain) < 8 {
+                    retries -= 1
+                } else {
+                    fakes.push(fake)
+                }
             }
         }
         Ok((plain, fakes))

@@ -10,10 +10,17 @@ use crate::support::Folder;
 
 /// Three families of series, and a list with about half of their names.
 pub fn world() -> (HashSet<String>, Folder) {
-    let numbered = (100..700).flat_map(|n| [format!("luckyspin{n}.top"), format!("{n}-parcel-fee.com")]);
-    let stems = ('a'..='z').cartesian_product(["al", "en", "ix", "or", "us"]).map(|(a, b)| format!("walletfix{a}{b}"));
+    let numbered =
+        (100..700).flat_map(|n| [format!("luckyspin{n}.top"), format!("{n}-parcel-fee.com")]);
+    let stems = ('a'..='z')
+        .cartesian_product(["al", "en", "ix", "or", "us"])
+        .map(|(a, b)| format!("walletfix{a}{b}"));
     let all: Vec<String> = numbered
-        .chain(stems.cartesian_product(["net", "org", "xyz", "info"]).map(|(stem, suffix)| format!("{stem}.{suffix}")))
+        .chain(
+            stems
+                .cartesian_product(["net", "org", "xyz", "info"])
+                .map(|(stem, suffix)| format!("{stem}.{suffix}")),
+        )
         .collect();
     let rng = &mut fastrand::Rng::with_seed(1);
     let list = all.iter().filter(|_| rng.bool()).join("\n");
@@ -27,9 +34,18 @@ fn clustering_finds_the_planted_families_by_hand_and_by_the_elbow() {
         let rows = folder.rows(&format!("cluster list {k}"));
         let kinds = rows
             .iter()
-            .map(|row| (["lucky", "parcel", "wallet"].map(|word| row["domain"].contains(word)), &row["cluster"]))
+            .map(|row| {
+                (
+                    ["lucky", "parcel", "wallet"].map(|word| row["domain"].contains(word)),
+                    &row["cluster"],
+                )
+            })
             .unique();
-        assert_eq!((rows.len(), kinds.count()), (folder.text("list").lines().count(), 3), "{k}");
+        assert_eq!(
+            (rows.len(), kinds.count()),
+            (folder.text("list").lines().count(), 3),
+            "{k}"
+        );
     }
 }
 
@@ -37,30 +53,49 @@ fn clustering_finds_the_planted_families_by_hand_and_by_the_elbow() {
 fn every_method_gives_new_distinct_valid_names_and_the_blend_finds_the_missing_ones() {
     let (truth, folder) = world();
     let known: HashSet<String> = folder.text("list").lines().map(str::to_owned).collect();
-    for (method, least_hits) in [("blend", 380), ("patterns", 380), ("seqgan", 30), ("enumeration", 1)] {
-        let made = folder.list(&format!("predict list --method {method} --count 400 --device cpu"));
+    for (method, least_hits) in [
+        ("blend", 380),
+        ("patterns", 380),
+        ("seqgan", 30),
+        ("enumeration", 1),
+    ] {
+        let made = folder.list(&format!(
+            "predict list --method {method} --count 400 --device cpu"
+        ));
         assert!(
             made.iter().all_unique()
                 && made.len() == 400
-                && made.iter().all(|name| !known.contains(name) && name.parse::<Name>().unwrap().is_valid())
+                && made
+                    .iter()
+                    .all(|name| !known.contains(name) && name.parse::<Name>().unwrap().is_valid())
         );
         let hits = made.iter().filter(|name| truth.contains(*name)).count();
         assert!(hits >= least_hits, "{method}: {hits}");
     }
-    assert_eq!(folder.ok("predict list --count 50 --device cpu"), folder.ok("predict list --count 50 --device cpu"));
+    assert_eq!(
+        folder.ok("predict list --count 50 --device cpu"),
+        folder.ok("predict list --count 50 --device cpu")
+    );
 }
 
 #[test]
 fn a_chance_is_given_only_where_it_was_measured() {
     let (_, folder) = world();
     // Half is listed and a fifth of that hidden, so a gap is a hidden name one time in six.
-    let chance: f32 = folder.rows("predict list --method patterns --count 400")[200]["chance"].parse().unwrap();
+    let chance: f32 = folder.rows("predict list --method patterns --count 400")[200]["chance"]
+        .parse()
+        .unwrap();
     assert!((0.08..0.3).contains(&chance), "{chance}");
     let series = |last: usize| {
         (0..60)
             .cartesian_product(1..=last)
             .map(|(family, n)| {
-                format!("{}{}club{}.com", (b'a' + family % 26) as char, ["ax", "eb", "io"][usize::from(family / 26)], 10 + n)
+                format!(
+                    "{}{}club{}.com",
+                    (b'a' + family % 26) as char,
+                    ["ax", "eb", "io"][usize::from(family / 26)],
+                    10 + n
+                )
             })
             .join("\n")
     };
@@ -68,19 +103,37 @@ fn a_chance_is_given_only_where_it_was_measured() {
     folder.write("later", series(10));
     let undated = folder.rows("predict earlier --aim next --method patterns --count 300");
     assert!(undated.iter().all(|row| row["chance"].is_empty()));
-    assert_eq!(undated.iter().filter(|row| row["domain"].ends_with("19.com")).count(), 60, "every series goes on");
-    let dated = folder.rows("predict earlier --later later --aim next --method patterns --count 120");
-    assert!(dated[0]["chance"].parse::<f32>().unwrap() > 0.5 && dated[0]["domain"].contains("club2"), "{:?}", dated[0]);
+    assert_eq!(
+        undated
+            .iter()
+            .filter(|row| row["domain"].ends_with("19.com"))
+            .count(),
+        60,
+        "every series goes on"
+    );
+    let dated =
+        folder.rows("predict earlier --later later --aim next --method patterns --count 120");
+    assert!(
+        dated[0]["chance"].parse::<f32>().unwrap() > 0.5 && dated[0]["domain"].contains("club2"),
+        "{:?}",
+        dated[0]
+    );
 }
 
 #[test]
 fn hopeless_requests_get_a_clear_answer() {
-    let folder = Folder::with(&[("few", "a.com\nb.com\nc.com\n"), ("tiny", &(10..40).map(|n| format!("ab{n}.com")).join("\n"))]);
+    let folder = Folder::with(&[
+        ("few", "a.com\nb.com\nc.com\n"),
+        ("tiny", &(10..40).map(|n| format!("ab{n}.com")).join("\n")),
+    ]);
     folder.fails("cluster few --k 4", "fewer than the families");
     folder.fails("predict few", "too few");
     folder.fails("expand a?.com", "no meaning");
     let output = folder.run("predict tiny --method patterns --count 100000");
-    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("ran out of new names"));
+    assert!(
+        output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("ran out of new names")
+    );
     let output = folder.run("expand **********.@ --limit 3 --format list");
     assert!(
         String::from_utf8_lossy(&output.stderr).contains("2,823,341,913,067,520 names")
@@ -108,7 +161,11 @@ fn families_and_a_forecast_are_made_in_the_window_and_outlive_it() {
         .see("Nearest: family")
         .fill("Name to match", "garden.org")
         .see("little in common");
-    window.click("Map").see("Chart: A sample").click("How they were found").see("Chart: How many families");
+    window
+        .click("Map")
+        .see("Chart: A sample")
+        .click("How they were found")
+        .see("Chart: How many families");
     window
         .click("Go to Forecast")
         .click("Predict names")
@@ -127,29 +184,60 @@ fn families_and_a_forecast_are_made_in_the_window_and_outlive_it() {
         .see("Completing series")
         .click("Training")
         .see("Chart: The judge, during");
-    window.click("Type a pattern").fill("Pattern", "bet##.com").see("100 names").click("List them").see("bet07.com");
+    window
+        .click("Type a pattern")
+        .fill("Pattern", "bet##.com")
+        .see("100 names")
+        .click("List them")
+        .see("bet07.com");
 }
 
 #[test]
 fn a_prediction_can_be_decided_on_and_leads_to_its_finding() {
     let (_, folder) = world();
-    let top = folder.list("predict list --method patterns --count 5 --project p").remove(0);
-    folder.write("brands", format!("{}.example", top.split('.').next().unwrap()));
+    let top = folder
+        .list("predict list --method patterns --count 5 --project p")
+        .remove(0);
+    folder.write(
+        "brands",
+        format!("{}.example", top.split('.').next().unwrap()),
+    );
     folder.write("feed", &top);
     folder.ok("scan --brands brands feed --project p");
     let mut window = folder.window(Start::Project(folder.path("p")));
-    window.click("Go to Forecast").click(&format!("Decision on {top}")).click("Confirmed").click("A finding").see(": confirmed");
-    assert_eq!(folder.ok("findings --project p --format hosts"), format!("0.0.0.0 {top}\n"));
+    window
+        .click("Go to Forecast")
+        .click(&format!("Decision on {top}"))
+        .click("Confirmed")
+        .click("A finding")
+        .see(": confirmed");
+    assert_eq!(
+        folder.ok("findings --project p --format hosts"),
+        format!("0.0.0.0 {top}\n")
+    );
 }
 
 #[test]
 fn a_zone_gives_the_share_of_registered_guesses_that_were_bad() {
     let (truth, folder) = world();
-    folder.write("later", truth.iter().filter(|name| !name.contains('7')).join("\n"));
+    folder.write(
+        "later",
+        truth.iter().filter(|name| !name.contains('7')).join("\n"),
+    );
     folder.write("zone", truth.iter().join("\n"));
-    let output = folder.run("predict list --later later --registered zone --aim next --method patterns --count 3000");
+    let output = folder.run(
+        "predict list --later later --registered zone --aim next --method patterns --count 3000",
+    );
     let said = String::from_utf8(output.stderr).unwrap();
     // Every guess that is in the world is registered, and those with a 7 are harmless: about one in seven.
-    let effective: f32 = said.split("effective concentration ").nth(1).unwrap().split('%').next().unwrap().parse().unwrap();
+    let effective: f32 = said
+        .split("effective concentration ")
+        .nth(1)
+        .unwrap()
+        .split('%')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!((80.0..92.0).contains(&effective), "{said}");
 }

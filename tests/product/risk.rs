@@ -9,8 +9,16 @@ use crate::support::Folder;
 pub fn table(rows: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     let row = |at: usize| {
-        let (age, label) = if at.is_multiple_of(5) { (rng.u32(..30), "malicious") } else { (rng.u32(200..900), "benign") };
-        format!("site{}.com,{age},same,{},{label}\n", rng.u32(..), ["A", "B", ""][rng.usize(..3)])
+        let (age, label) = if at.is_multiple_of(5) {
+            (rng.u32(..30), "malicious")
+        } else {
+            (rng.u32(200..900), "benign")
+        };
+        format!(
+            "site{}.com,{age},same,{},{label}\n",
+            rng.u32(..),
+            ["A", "B", ""][rng.usize(..3)]
+        )
     };
     "domain,age,constant,registrar,label\n".to_owned() + &(0..rows).map(row).join("")
 }
@@ -21,14 +29,25 @@ const UNLABELLED: &str = "Registrar;Domain;AGE\nUnseen;young.com;3,5\n;old.org;7
 fn each_set_of_models_learns_the_rule_and_gives_it_as_the_reason() {
     let folder = Folder::with(&[("train.csv", &table(400)), ("new.csv", UNLABELLED)]);
     for models in ["paper", "all"] {
-        let rows = folder.rows(&format!("classify --train train.csv --label Label new.csv --models {models} --project p"));
-        let chances: Vec<f32> = rows.iter().map(|row| row["probability"].parse().unwrap()).collect();
-        assert!(chances[0] > 0.8 && chances[1] < 0.2, "{models}: {chances:?}");
+        let rows = folder.rows(&format!(
+            "classify --train train.csv --label Label new.csv --models {models} --project p"
+        ));
+        let chances: Vec<f32> = rows
+            .iter()
+            .map(|row| row["probability"].parse().unwrap())
+            .collect();
+        assert!(
+            chances[0] > 0.8 && chances[1] < 0.2,
+            "{models}: {chances:?}"
+        );
         assert!(rows[0]["reasons"].starts_with("age: 3,5"), "{rows:?}");
         assert_eq!(folder.rows("classify new.csv --project p"), rows);
     }
     folder.write("names.txt", "young.com\n");
-    assert!(String::from_utf8_lossy(&folder.run("classify names.txt --project p").stderr).contains("lack 2 of the 2 columns"));
+    assert!(
+        String::from_utf8_lossy(&folder.run("classify names.txt --project p").stderr)
+            .contains("lack 2 of the 2 columns")
+    );
 }
 
 #[test]
@@ -38,7 +57,10 @@ fn a_table_that_cannot_be_learnt_from_says_why() {
         (whole.replace("malicious", "benign"), "two classes"),
         (whole.replace("label", "kind"), "no column “label”"),
         (table(20), "too few rows"),
-        (whole.replace("malicious", "red").replace("benign", "green"), "--positive"),
+        (
+            whole.replace("malicious", "red").replace("benign", "green"),
+            "--positive",
+        ),
     ] {
         Folder::with(&[("t.csv", &text)]).fails("classify --train t.csv", cause);
     }
@@ -46,17 +68,36 @@ fn a_table_that_cannot_be_learnt_from_says_why() {
 
 #[test]
 fn the_built_in_model_needs_only_names() {
-    let rows = Folder::with(&[("n.txt", "secure-login-verify-83921.top\ngardens.org\n")]).rows("classify n.txt");
-    assert_eq!([&rows[0]["verdict"], &rows[1]["verdict"]], ["malicious", "benign"]);
+    let rows = Folder::with(&[("n.txt", "secure-login-verify-83921.top\ngardens.org\n")])
+        .rows("classify n.txt");
+    assert_eq!(
+        [&rows[0]["verdict"], &rows[1]["verdict"]],
+        ["malicious", "benign"]
+    );
 }
 
 #[test]
 fn the_malicious_label_is_guessed_or_given() {
-    for (bad, good, option) in [("1", "-1", ""), ("red", "green", "--positive RED"), ("red", "green", "--malicious red")] {
-        let folder =
-            Folder::with(&[("t.csv", &table(100).replace("malicious", bad).replace("benign", good)), ("new.csv", UNLABELLED)]);
-        let rows = folder.rows(&format!("classify --train t.csv new.csv --models paper {option}"));
-        assert_eq!([&rows[0]["verdict"], &rows[1]["verdict"]], ["malicious", "benign"], "{bad} {option}");
+    for (bad, good, option) in [
+        ("1", "-1", ""),
+        ("red", "green", "--positive RED"),
+        ("red", "green", "--malicious red"),
+    ] {
+        let folder = Folder::with(&[
+            (
+                "t.csv",
+                &table(100).replace("malicious", bad).replace("benign", good),
+            ),
+            ("new.csv", UNLABELLED),
+        ]);
+        let rows = folder.rows(&format!(
+            "classify --train t.csv new.csv --models paper {option}"
+        ));
+        assert_eq!(
+            [&rows[0]["verdict"], &rows[1]["verdict"]],
+            ["malicious", "benign"],
+            "{bad} {option}"
+        );
     }
 }
 
@@ -68,13 +109,34 @@ fn every_row_gets_a_row_in_order_from_a_file_or_a_pipe() {
         ("list", "a.com\nb.com\n"),
     ]);
     let rows = folder.rows("classify rows.csv");
-    let shape = rows.iter().map(|row| (row["domain"].as_str(), row["probability"].is_empty())).collect_vec();
-    assert_eq!(shape, [("b.com", false), ("a.com", false), ("", true), ("b.com", false)]);
-    assert!(String::from_utf8_lossy(&folder.run("classify rows.csv").stderr).contains("no score for 1 row"));
-    folder.write("two.csv", "Website,URL\nbank.com,http://bank-login.top/\nbank.com,n/a\nshop.com,sh0p.com\n");
+    let shape = rows
+        .iter()
+        .map(|row| (row["domain"].as_str(), row["probability"].is_empty()))
+        .collect_vec();
+    assert_eq!(
+        shape,
+        [
+            ("b.com", false),
+            ("a.com", false),
+            ("", true),
+            ("b.com", false)
+        ]
+    );
+    assert!(
+        String::from_utf8_lossy(&folder.run("classify rows.csv").stderr)
+            .contains("no score for 1 row")
+    );
+    folder.write(
+        "two.csv",
+        "Website,URL\nbank.com,http://bank-login.top/\nbank.com,n/a\nshop.com,sh0p.com\n",
+    );
     folder.fails("classify two.csv", "--column");
     assert_eq!(
-        folder.rows("classify two.csv --column url").iter().map(|row| &row["domain"]).collect_vec(),
+        folder
+            .rows("classify two.csv --column url")
+            .iter()
+            .map(|row| &row["domain"])
+            .collect_vec(),
         ["bank-login.top", "", "sh0p.com"]
     );
     folder.write("typed", "# Phishing domains\na.com\nb.com # seen Monday\n");
@@ -82,13 +144,23 @@ fn every_row_gets_a_row_in_order_from_a_file_or_a_pipe() {
     folder.write("bare.csv", "id,domain\n");
     folder.fails("classify bare.csv", "no domain name");
     let mut piped = folder.command("classify --train t.csv --models paper - --format list");
-    assert_eq!(piped.stdin(std::fs::File::open(folder.path("list")).unwrap()).output().unwrap().stdout, b"a.com\nb.com\n");
+    assert_eq!(
+        piped
+            .stdin(std::fs::File::open(folder.path("list")).unwrap())
+            .output()
+            .unwrap()
+            .stdout,
+        b"a.com\nb.com\n"
+    );
 }
 
 #[test]
 fn decisions_serve_as_labels() {
-    let [bad, good] = ["acmebank-login-#.top", "acmebankgardens#.org"]
-        .map(|name| (10..25).map(|n| name.replace('#', &n.to_string())).join(" "));
+    let [bad, good] = ["acmebank-login-#.top", "acmebankgardens#.org"].map(|name| {
+        (10..25)
+            .map(|n| name.replace('#', &n.to_string()))
+            .join(" ")
+    });
     let folder = Folder::with(&[
         ("brands", "acmebank.com"),
         ("feed", &format!("{bad}\n{good}")),
@@ -99,7 +171,10 @@ fn decisions_serve_as_labels() {
     folder.fails("classify --project p --train-on-decisions", "two classes");
     folder.ok(&format!("mark --project p --status dismissed {good}"));
     let rows = folder.rows("classify --project p --train-on-decisions new");
-    assert_eq!([&rows[0]["verdict"], &rows[1]["verdict"]], ["malicious", "benign"]);
+    assert_eq!(
+        [&rows[0]["verdict"], &rows[1]["verdict"]],
+        ["malicious", "benign"]
+    );
 }
 
 #[test]
@@ -121,6 +196,15 @@ fn the_window_trains_compares_and_scores() {
         .file(&folder, "train.csv")
         .see("200 rows")
         .click("Train");
-    window.see("Trained 7 models").see("Chart: Catches").see("In use").click("Use Random forest, robust scaling");
-    window.click("Scores").click("Score a file…").file(&folder, "new.csv").click("Score").see("age: 3,5");
+    window
+        .see("Trained 7 models")
+        .see("Chart: Catches")
+        .see("In use")
+        .click("Use Random forest, robust scaling");
+    window
+        .click("Scores")
+        .click("Score a file…")
+        .file(&folder, "new.csv")
+        .click("Score")
+        .see("age: 3,5");
 }

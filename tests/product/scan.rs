@@ -7,12 +7,20 @@ use crate::support::{Folder, seeded_cases};
 
 fn scanner(brands: &[&str]) -> Scanner {
     let brands = brands.iter().map(|brand| brand.parse().unwrap()).collect();
-    Scanner::new(brands, Fonts::bundled().likeness().clone(), Sensitivity::default())
+    Scanner::new(
+        brands,
+        Fonts::bundled().likeness().clone(),
+        Sensitivity::default(),
+    )
 }
 
 fn kinds(brand: &str, name: &str) -> Option<String> {
     let mut found = Vec::new();
-    scanner(&[brand]).check(&glyphwatch::name::normalize(name).unwrap(), &mut Scratch::default(), &mut found);
+    scanner(&[brand]).check(
+        &glyphwatch::name::normalize(name).unwrap(),
+        &mut Scratch::default(),
+        &mut found,
+    );
     found.pop().map(|finding| finding.kinds.to_string())
 }
 
@@ -29,12 +37,20 @@ fn finds_each_kind_of_imitation() {
         ("acmebank.com", "acmebank-login.top", "lure-word"),
         ("acmebank.com", "acmebankholidays.com", "added-words"),
         ("acmebank.com", "wwwacmebank.com", "lure-word"),
-        ("acmebank.com", "acmebank.com.example.net", "subdomain folded-suffix"),
+        (
+            "acmebank.com",
+            "acmebank.com.example.net",
+            "subdomain folded-suffix",
+        ),
         ("acmebank.com", "acmebank.pages.dev", "shared-hosting"),
         ("acmebank.com", "acmebank.org", "other-suffix"),
         ("acmebank.com", "acme.bank", "typo other-suffix"),
         ("acmebank.com", "acme\u{202e}bank.com", "homoglyph invalid"),
-        ("norvaliabank.com", "norvalia-login.top", "lure-word added-words"),
+        (
+            "norvaliabank.com",
+            "norvalia-login.top",
+            "lure-word added-words",
+        ),
         ("xq.com", "xq.net", "other-suffix"),
         ("www.gov.uk", "gov-uk-refund.top", "lure-word folded-suffix"),
         ("молоко.рф", "мол0ко.рф", "homoglyph"),
@@ -90,7 +106,10 @@ proptest::proptest! {
 fn feed() -> Folder {
     Folder::with(&[
         ("brands", "https://www.AcmeBank.com/\nquillpay.com\n"),
-        ("feed", "garden.org\nacmebɑnk.com\nquilpay.com\nACMEBɑNK.com\n"),
+        (
+            "feed",
+            "garden.org\nacmebɑnk.com\nquilpay.com\nACMEBɑNK.com\n",
+        ),
     ])
 }
 
@@ -98,21 +117,48 @@ fn feed() -> Folder {
 fn scan_ranks_and_explains() {
     let rows = feed().rows("scan --brands brands feed");
     assert_eq!(rows.len(), 2);
-    let worst = ["domain", "unicode", "brand", "level", "reason"].map(|column| rows[0][column].as_str());
+    let worst =
+        ["domain", "unicode", "brand", "level", "reason"].map(|column| rows[0][column].as_str());
     let reason = "The second “a” is really ɑ (U+0251, Latin small letter alpha).";
-    assert_eq!(worst, ["xn--acmebnk-pbd.com", "acmebɑnk.com", "https://www.AcmeBank.com/", "high", reason]);
+    assert_eq!(
+        worst,
+        [
+            "xn--acmebnk-pbd.com",
+            "acmebɑnk.com",
+            "https://www.AcmeBank.com/",
+            "high",
+            reason
+        ]
+    );
 }
 
 #[test]
 fn every_format_holds_the_same_findings() {
     let folder = feed();
-    let json: serde_json::Value = serde_json::from_str(&folder.ok("scan --brands brands feed --format json")).unwrap();
+    let json: serde_json::Value =
+        serde_json::from_str(&folder.ok("scan --brands brands feed --format json")).unwrap();
     assert_eq!(json[1]["domain"], "quilpay.com");
     assert_eq!(folder.list("scan --brands brands feed")[1], "quilpay.com");
-    assert!(folder.ok("scan --brands brands feed").lines().nth(2).unwrap().starts_with("quilpay.com  "));
+    assert!(
+        folder
+            .ok("scan --brands brands feed")
+            .lines()
+            .nth(2)
+            .unwrap()
+            .starts_with("quilpay.com  ")
+    );
     folder.ok("scan --brands brands feed --format csv --out out.csv");
-    assert_eq!(folder.text("out.csv"), format!("\u{feff}{}", folder.ok("scan --brands brands feed --format csv")));
-    assert_eq!(folder.list("names out.csv"), folder.list("scan --brands brands feed"));
+    assert_eq!(
+        folder.text("out.csv"),
+        format!(
+            "\u{feff}{}",
+            folder.ok("scan --brands brands feed --format csv")
+        )
+    );
+    assert_eq!(
+        folder.list("names out.csv"),
+        folder.list("scan --brands brands feed")
+    );
 }
 
 #[test]
@@ -128,18 +174,35 @@ fn a_project_keeps_findings_once_and_not_the_feed() {
 #[test]
 fn a_failure_changes_nothing() {
     let folder = feed();
-    folder.fails("scan --project p --brands brands feed missing", "Cannot read missing");
+    folder.fails(
+        "scan --project p --brands brands feed missing",
+        "Cannot read missing",
+    );
     folder.fails("scan --project p feed", "no brand");
     assert!(!folder.path("p").exists());
     folder.ok("scan --project p --brands brands feed");
-    rusqlite::Connection::open(folder.path("other")).unwrap().execute_batch("CREATE TABLE t (x)").unwrap();
+    rusqlite::Connection::open(folder.path("other"))
+        .unwrap()
+        .execute_batch("CREATE TABLE t (x)")
+        .unwrap();
     std::fs::copy(folder.path("p"), folder.path("newer")).unwrap();
-    rusqlite::Connection::open(folder.path("newer")).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    rusqlite::Connection::open(folder.path("newer"))
+        .unwrap()
+        .pragma_update(None, "user_version", 999)
+        .unwrap();
     for (file, arguments, cause) in [
         ("p", "scan --project p feed missing", "Cannot read missing"),
         ("p", "findings --project p --out p", "is a project"),
-        ("brands", "scan --project brands feed", "not a Glyphwatch project"),
-        ("other", "scan --project other --brands brands feed", "not a Glyphwatch project"),
+        (
+            "brands",
+            "scan --project brands feed",
+            "not a Glyphwatch project",
+        ),
+        (
+            "other",
+            "scan --project other --brands brands feed",
+            "not a Glyphwatch project",
+        ),
         ("newer", "scan --project newer feed", "newer Glyphwatch"),
     ] {
         let before = folder.read(file);
@@ -150,7 +213,17 @@ fn a_failure_changes_nothing() {
 
 #[test]
 fn compare_scores_any_text_in_order() {
-    let folder = Folder::with(&[("pairs", "name_a\tname_b\nmodern\tmodern\nmodern\tmоdern\nmodern\trnodem\nmodern\t\"garage\n")]);
-    let scores: Vec<f32> = folder.rows("compare --pairs pairs").iter().map(|row| row["score"].parse().unwrap()).collect();
-    assert!(scores.len() == 4 && scores.is_sorted_by(|a, b| a >= b) && scores[2] > scores[3] + 0.2, "{scores:?}");
+    let folder = Folder::with(&[(
+        "pairs",
+        "name_a\tname_b\nmodern\tmodern\nmodern\tmоdern\nmodern\trnodem\nmodern\t\"garage\n",
+    )]);
+    let scores: Vec<f32> = folder
+        .rows("compare --pairs pairs")
+        .iter()
+        .map(|row| row["score"].parse().unwrap())
+        .collect();
+    assert!(
+        scores.len() == 4 && scores.is_sorted_by(|a, b| a >= b) && scores[2] > scores[3] + 0.2,
+        "{scores:?}"
+    );
 }

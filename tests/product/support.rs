@@ -17,7 +17,9 @@ pub struct Folder(tempfile::TempDir);
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
@@ -40,7 +42,10 @@ impl Folder {
     /// Arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_glyphwatch"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("GLYPHWATCH_HOME", self.path("home"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("GLYPHWATCH_HOME", self.path("home"));
         command
     }
 
@@ -51,13 +56,20 @@ impl Folder {
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> String {
         let output = self.run(arguments);
-        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
     #[track_caller]
     pub fn list(&self, arguments: &str) -> Vec<String> {
-        self.ok(&format!("{arguments} --format list")).lines().map(str::to_owned).collect()
+        self.ok(&format!("{arguments} --format list"))
+            .lines()
+            .map(str::to_owned)
+            .collect()
     }
 
     #[track_caller]
@@ -74,7 +86,11 @@ impl Folder {
         let output = self.run(arguments);
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(
-            (output.status.code(), output.stdout.len(), message.lines().count()),
+            (
+                output.status.code(),
+                output.stdout.len(),
+                message.lines().count()
+            ),
             (Some(1), 0, 1),
             "{arguments}: {message}"
         );
@@ -83,7 +99,9 @@ impl Folder {
 
     pub fn window(&self, start: Start) -> Window {
         let home = Home(self.path("home"));
-        let builder = Harness::builder().with_size([1280.0, 720.0]).with_accessibility_check(true);
+        let builder = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_accessibility_check(true);
         Window(builder.build_eframe(|creation| App::new(&creation.egui_ctx, home, start)))
     }
 }
@@ -91,7 +109,12 @@ impl Folder {
 /// Polls, since the work happens on other threads. The deadline only turns a hang into a failure.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(if std::env::var_os("CI").is_some() { 300 } else { 40 });
+    let deadline = Instant::now()
+        + Duration::from_secs(if std::env::var_os("CI").is_some() {
+            300
+        } else {
+            40
+        });
     while !holds() {
         assert!(Instant::now() < deadline, "never happened: {what}");
         std::thread::sleep(Duration::from_millis(5));
@@ -137,12 +160,16 @@ impl Window {
 
     #[track_caller]
     pub fn click(&mut self, name: &str) -> &mut Self {
-        self.until(name, |window| window.0.query_all_by_label(name).next().is_some());
+        self.until(name, |window| {
+            window.0.query_all_by_label(name).next().is_some()
+        });
         self.control(name).scroll_to_me();
         self.0.run_steps(3);
         // A result that arrives from another thread can move a button from under the pointer.
         match self.control(name) {
-            button if button.accesskit_node().role() == egui::accesskit::Role::Button => button.click_accesskit(),
+            button if button.accesskit_node().role() == egui::accesskit::Role::Button => {
+                button.click_accesskit()
+            }
             other => other.click(),
         }
         self.0.run_steps(3);
@@ -153,7 +180,11 @@ impl Window {
     #[track_caller]
     pub fn fill(&mut self, name: &str, text: &str) -> &mut Self {
         self.click(name).command(Key::A);
-        self.0.event(if text.is_empty() { egui::Event::Cut } else { egui::Event::Paste(text.to_owned()) });
+        self.0.event(if text.is_empty() {
+            egui::Event::Cut
+        } else {
+            egui::Event::Paste(text.to_owned())
+        });
         self.0.run_steps(2);
         self
     }
@@ -189,7 +220,10 @@ impl Window {
                 std::fs::read(&self.0).map_err(|error| error.to_string())
             }
         }
-        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+        self.0
+            .input_mut()
+            .dropped_files
+            .push(std::sync::Arc::new(Dropped(path)));
         self.0.run_steps(3);
         self
     }
@@ -198,5 +232,10 @@ impl Window {
 /// The same cases on every run, so that a failure can be repeated.
 pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

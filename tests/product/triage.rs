@@ -7,18 +7,27 @@ use crate::support::Folder;
 use crate::window::protect;
 
 const PROJECT: &str = "--project home/acmebank.glyphwatch";
-const MONDAY: &str = "acmebɑnk.com\nacmebank-login.top\nwww.acmebank-login.top\nacmebank.pages.dev\ngarden.org\n";
+const MONDAY: &str =
+    "acmebɑnk.com\nacmebank-login.top\nwww.acmebank-login.top\nacmebank.pages.dev\ngarden.org\n";
 const TUESDAY: &str = "acmebank-login.top\nacrnebank.net\nacmebankfanclub.org\nshop.acmebank.de\n";
 
 fn days() -> Folder {
-    Folder::with(&[("brands", "acmebank.com\n"), ("monday", MONDAY), ("tuesday", TUESDAY)])
+    Folder::with(&[
+        ("brands", "acmebank.com\n"),
+        ("monday", MONDAY),
+        ("tuesday", TUESDAY),
+    ])
 }
 
 fn statuses(folder: &Folder, project: &str) -> Vec<String> {
     let mut all: Vec<_> = folder
         .rows(&format!("findings {project}"))
         .iter()
-        .map(|row| format!("{} {} {}", row["unicode"], row["status"], row["note"]).trim().to_owned())
+        .map(|row| {
+            format!("{} {} {}", row["unicode"], row["status"], row["note"])
+                .trim()
+                .to_owned()
+        })
         .collect();
     all.sort();
     all
@@ -35,9 +44,20 @@ fn two_days_of_work_from_the_keyboard() {
         .click("Sort by name")
         .see("and 1 more host")
         .see("It adds “login”");
-    window.key(Key::C).key(Key::D).command(Key::Z).key(Key::ArrowUp).key(Key::W).key(Key::N);
-    ["C", "opies us"].into_iter().for_each(|text| window.0.event(egui::Event::Text(text.to_owned())));
-    window.key(Key::Enter).key(Key::R).see("reported, Copies us");
+    window
+        .key(Key::C)
+        .key(Key::D)
+        .command(Key::Z)
+        .key(Key::ArrowUp)
+        .key(Key::W)
+        .key(Key::N);
+    ["C", "opies us"]
+        .into_iter()
+        .for_each(|text| window.0.event(egui::Event::Text(text.to_owned())));
+    window
+        .key(Key::Enter)
+        .key(Key::R)
+        .see("reported, Copies us");
     drop(window);
     let monday = [
         "acmebank-login.top confirmed",
@@ -70,10 +90,27 @@ fn two_days_of_work_from_the_keyboard() {
         .file(&folder, "hosts")
         .key(Key::Enter)
         .see("Left out 4 names");
-    let mut blocked = folder.text("hosts").lines().map(str::to_owned).collect::<Vec<_>>();
+    let mut blocked = folder
+        .text("hosts")
+        .lines()
+        .map(str::to_owned)
+        .collect::<Vec<_>>();
     blocked.sort();
-    assert_eq!(blocked, ["0.0.0.0 acmebank-login.top", "0.0.0.0 www.acmebank-login.top", "0.0.0.0 xn--acmebnk-pbd.com"]);
-    assert_eq!(statuses(&folder, &format!("{PROJECT} --status confirmed,watching,reported")), monday);
+    assert_eq!(
+        blocked,
+        [
+            "0.0.0.0 acmebank-login.top",
+            "0.0.0.0 www.acmebank-login.top",
+            "0.0.0.0 xn--acmebnk-pbd.com"
+        ]
+    );
+    assert_eq!(
+        statuses(
+            &folder,
+            &format!("{PROJECT} --status confirmed,watching,reported")
+        ),
+        monday
+    );
     window
         .command(Key::T)
         .file(&folder, "pack.pdf")
@@ -86,9 +123,18 @@ fn two_days_of_work_from_the_keyboard() {
 fn a_scheduled_run_shows_in_the_open_window_and_the_same_file_adds_nothing() {
     let folder = days();
     let mut window = protect(&folder);
-    assert_eq!(folder.list(&format!("scan {PROJECT} monday --new")).len(), 4);
-    assert_eq!(folder.list(&format!("scan {PROJECT} tuesday --new")).len(), 3);
-    assert_eq!(folder.list(&format!("scan {PROJECT} tuesday --new")).len(), 0);
+    assert_eq!(
+        folder.list(&format!("scan {PROJECT} monday --new")).len(),
+        4
+    );
+    assert_eq!(
+        folder.list(&format!("scan {PROJECT} tuesday --new")).len(),
+        3
+    );
+    assert_eq!(
+        folder.list(&format!("scan {PROJECT} tuesday --new")).len(),
+        0
+    );
     window
         .see("3 new since")
         .click("Go to Lists")
@@ -111,12 +157,25 @@ fn rules_hide_findings_and_say_what_they_hid() {
         .see("“fanclub”");
     folder.write("wednesday", "zenvault-login.top\n");
     folder.ok(&format!("scan {PROJECT} monday tuesday wednesday"));
-    window.click("Add your own domains").fill("Names", "acmebank.de").click("Add").see("Your own domains in");
-    window.click("Add known-good names").fill("Names", "pages.dev\nacrnebank.net").click("Add").see("The known-good names");
-    window.click("Hides 1 finding").see("Hidden by a rule").see("acmebankfanclub.org");
+    window
+        .click("Add your own domains")
+        .fill("Names", "acmebank.de")
+        .click("Add")
+        .see("Your own domains in");
+    window
+        .click("Add known-good names")
+        .fill("Names", "pages.dev\nacrnebank.net")
+        .click("Add")
+        .see("The known-good names");
+    window
+        .click("Hides 1 finding")
+        .see("Hidden by a rule")
+        .see("acmebankfanclub.org");
     let left = folder.list(&format!("findings {PROJECT}"));
     assert!(
-        left.len() == 5 && left.contains(&"acmebank.pages.dev".to_owned()) && left.contains(&"zenvault-login.top".to_owned()),
+        left.len() == 5
+            && left.contains(&"acmebank.pages.dev".to_owned())
+            && left.contains(&"zenvault-login.top".to_owned()),
         "{left:?}"
     );
 }
@@ -143,24 +202,41 @@ fn a_blocklist_is_safe_by_default() {
             "{text}"
         );
     }
-    assert!(folder.ok("findings --project p --format hosts --status new").contains("acmebank.pages.dev"));
+    assert!(
+        folder
+            .ok("findings --project p --format hosts --status new")
+            .contains("acmebank.pages.dev")
+    );
     folder.fails("variants acmebank.com --format rpz", "nobody has confirmed");
     folder.ok("mark --project p acmebank.pages.dev --status dismissed");
     folder.write("mixed", "acmebank.com\nacmebɑnk.com\ngardens.org\n");
     for (command, spared) in [
         ("findings --project p", "pages.dev"),
         ("scan --project p monday", "pages.dev"),
-        ("identify --brands brands mixed --device cpu", " acmebank.com"),
+        (
+            "identify --brands brands mixed --device cpu",
+            " acmebank.com",
+        ),
         ("identify --project p mixed --device cpu", "gardens.org"),
-        ("variants acmebank.com acmebank.net --limit 500", " acmebank.net\n"),
+        (
+            "variants acmebank.com acmebank.net --limit 500",
+            " acmebank.net\n",
+        ),
         ("classify monday", "garden.org"),
     ] {
         let blocked = folder.ok(&format!("{command} --format hosts --unconfirmed"));
-        assert!(!blocked.is_empty() && !blocked.contains(spared), "{command}");
+        assert!(
+            !blocked.is_empty() && !blocked.contains(spared),
+            "{command}"
+        );
     }
     folder.write("hosts", "pages.dev\nco.uk\nbad.pages.dev\n");
-    assert_eq!(folder.ok("names hosts --format hosts --unconfirmed"), "0.0.0.0 bad.pages.dev\n");
-    let bundle: serde_json::Value = serde_json::from_str(&folder.ok("findings --project p --format stix")).unwrap();
+    assert_eq!(
+        folder.ok("names hosts --format hosts --unconfirmed"),
+        "0.0.0.0 bad.pages.dev\n"
+    );
+    let bundle: serde_json::Value =
+        serde_json::from_str(&folder.ok("findings --project p --format stix")).unwrap();
     assert_eq!(bundle["objects"].as_array().unwrap().len(), 3);
 }
 
@@ -168,30 +244,65 @@ fn a_blocklist_is_safe_by_default() {
 fn a_note_stays_text_everywhere() {
     use calamine::Reader;
     let folder = decided();
-    assert!(folder.rows("findings --project p --status confirmed").iter().all(|row| row["note"] == "'=cmd|'/c'!A1\\u{1b}[2J"));
     assert!(
-        ["table", "json"].iter().all(|format| !folder.ok(&format!("findings --project p --format {format}")).contains('\u{1b}'))
+        folder
+            .rows("findings --project p --status confirmed")
+            .iter()
+            .all(|row| row["note"] == "'=cmd|'/c'!A1\\u{1b}[2J")
     );
+    assert!(["table", "json"].iter().all(|format| {
+        !folder
+            .ok(&format!("findings --project p --format {format}"))
+            .contains('\u{1b}')
+    }));
     folder.ok("findings --project p --format xlsx --out f.xlsx");
     let mut workbook = calamine::open_workbook_auto(folder.path("f.xlsx")).unwrap();
     assert!(workbook.worksheet_formula("Sheet1").unwrap().is_empty());
-    assert!(workbook.worksheet_range("Sheet1").unwrap().cells().any(|(_, _, cell)| cell.to_string().starts_with("=cmd|")));
+    assert!(
+        workbook
+            .worksheet_range("Sheet1")
+            .unwrap()
+            .cells()
+            .any(|(_, _, cell)| cell.to_string().starts_with("=cmd|"))
+    );
 }
 
 #[test]
 fn a_failed_export_or_mark_changes_nothing() {
     let folder = decided();
     folder.write("keep.txt", "precious");
-    let (files, before) = (std::fs::read_dir(folder.path("")).unwrap().count(), statuses(&folder, "--project p"));
-    folder.fails("variants acmebank.com --format hosts --out keep.txt", "nobody has confirmed");
-    folder.fails("scan --project p tuesday --new --out nowhere/f.csv", "Cannot write");
+    let (files, before) = (
+        std::fs::read_dir(folder.path("")).unwrap().count(),
+        statuses(&folder, "--project p"),
+    );
+    folder.fails(
+        "variants acmebank.com --format hosts --out keep.txt",
+        "nobody has confirmed",
+    );
+    folder.fails(
+        "scan --project p tuesday --new --out nowhere/f.csv",
+        "Cannot write",
+    );
     folder.fails("scan --project p keep.txt --out ./keep.txt", "an input too");
     folder.fails("report --project p --out -", "name of a file");
-    folder.fails("report --project p --out keep.txt --takedown login.acmebank.net", "your own");
-    folder.fails("mark --project p acmebank.net acmebnk.org --status dismissed", "acmebnk.org is not among");
-    folder.fails("report --project p --out keep.txt --takedown garden.org", "not among");
+    folder.fails(
+        "report --project p --out keep.txt --takedown login.acmebank.net",
+        "your own",
+    );
+    folder.fails(
+        "mark --project p acmebank.net acmebnk.org --status dismissed",
+        "acmebnk.org is not among",
+    );
+    folder.fails(
+        "report --project p --out keep.txt --takedown garden.org",
+        "not among",
+    );
     assert_eq!(
-        (folder.text("keep.txt").as_str(), std::fs::read_dir(folder.path("")).unwrap().count(), statuses(&folder, "--project p")),
+        (
+            folder.text("keep.txt").as_str(),
+            std::fs::read_dir(folder.path("")).unwrap().count(),
+            statuses(&folder, "--project p")
+        ),
         ("precious", files, before)
     );
 }
@@ -208,14 +319,24 @@ fn reports_defang_every_name_and_leave_notes_out() {
         report::takedown(&project, &snapshot, &"acmebank.net".parse().unwrap(), None),
     ];
     let words = |block| match block {
-        Block::Title(text) | Block::Heading(text) | Block::Text(text) | Block::Note(text) | Block::Figure(_, text) => text,
+        Block::Title(text)
+        | Block::Heading(text)
+        | Block::Text(text)
+        | Block::Note(text)
+        | Block::Figure(_, text) => text,
         Block::Bars(bars) => format!("{bars:?}"),
         Block::Facts(facts) => format!("{facts:?}"),
     };
-    let text: String = blocks.into_iter().flat_map(Result::unwrap).map(words).collect();
+    let text: String = blocks
+        .into_iter()
+        .flat_map(Result::unwrap)
+        .map(words)
+        .collect();
     assert!(
         text.contains("suspend acmebank[.]net")
-            && !["k.com", "k.net", "n.top", "s.dev", "cmd|"].iter().any(|live| text.contains(live)),
+            && !["k.com", "k.net", "n.top", "s.dev", "cmd|"]
+                .iter()
+                .any(|live| text.contains(live)),
         "{text}"
     );
     folder.ok("report --project p --out r.pdf --from 2001-01-01 --to 2001-01-31");
@@ -234,13 +355,24 @@ fn a_presentation_runs_for_any_domain_by_arrow_keys() {
         .see("norvalia.de")
         .see("Which one is real?")
         .see_no("The real one");
-    for slide in
-        ["The real one", "sender of an e-mail", "The impostor", "dream up", "with one look-alike letter", "We have not looked"]
-    {
+    for slide in [
+        "The real one",
+        "sender of an e-mail",
+        "The impostor",
+        "dream up",
+        "with one look-alike letter",
+        "We have not looked",
+    ] {
         window.key(Key::ArrowRight).see(slide);
         assert!(!window.shows("onfirmed") && !window.shows("cmd|") && !window.shows("xn--"));
     }
-    window.fill("Domain to present", "acmebank.com").key(Key::Enter).see_no("norvalia");
+    window
+        .fill("Domain to present", "acmebank.com")
+        .key(Key::Enter)
+        .see_no("norvalia");
     (0..6).for_each(|_| _ = window.key(Key::ArrowRight));
-    window.see("We have found 5 lookalikes").key(Key::Escape).see("Go to Overview");
+    window
+        .see("We have found 5 lookalikes")
+        .key(Key::Escape)
+        .see("Go to Overview");
 }

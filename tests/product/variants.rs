@@ -12,7 +12,10 @@ use crate::support::{Folder, seeded_cases};
 
 fn top(brand: &Brand, count: usize) -> Vec<(Name, Technique)> {
     let alphabet = Alphabet::new(Fonts::bundled().likeness().clone());
-    variants(brand, &alphabet, &[]).take(count).map(|variant| (variant.name, variant.technique)).collect()
+    variants(brand, &alphabet, &[])
+        .take(count)
+        .map(|variant| (variant.name, variant.technique))
+        .collect()
 }
 
 proptest::proptest! {
@@ -81,30 +84,57 @@ fn each_technique_makes_its_kind_of_name() {
         ("onemailbox.pages.dev", SharedHosting),
         ("onemalbox.com", TypoAndSuffix),
     ] {
-        assert_eq!(made.iter().find(|(made, _)| made.unicode() == name).map(|made| made.1), Some(technique), "{name}");
+        assert_eq!(
+            made.iter()
+                .find(|(made, _)| made.unicode() == name)
+                .map(|made| made.1),
+            Some(technique),
+            "{name}"
+        );
     }
     let made = top(&"epoxy.com".parse().unwrap(), 100);
     assert!(
-        made.contains(&("ероху.com".parse().unwrap(), WholeScript)) && made.contains(&("epoxy.cm".parse().unwrap(), SuffixTypo))
+        made.contains(&("ероху.com".parse().unwrap(), WholeScript))
+            && made.contains(&("epoxy.cm".parse().unwrap(), SuffixTypo))
     );
 }
 
 #[test]
 fn the_shortlist_leaves_out_what_is_taken_or_refused() {
-    let folder =
-        Folder::with(&[("brands", "acmebank.com\nacmebank.net\n"), ("feed", "www.acrnebank.com\n"), ("kept", "acmebanks.com\n")]);
+    let folder = Folder::with(&[
+        ("brands", "acmebank.com\nacmebank.net\n"),
+        ("feed", "www.acrnebank.com\n"),
+        ("kept", "acmebanks.com\n"),
+    ]);
     folder.ok("scan --project p --brands brands feed");
     folder.ok("names kept --project p");
     let rows = folder.rows("variants www.acmebank.com --project p --limit 400 --words Hypothek");
     let of = |name: &str| rows.iter().find(|row| row["unicode"] == name).unwrap();
     assert_eq!(
-        ["acmebank.net", "acrnebank.com", "acmebanks.com", "acmebank-hypothek.com"].map(|name| &of(name)["known"]),
+        [
+            "acmebank.net",
+            "acrnebank.com",
+            "acmebanks.com",
+            "acmebank-hypothek.com"
+        ]
+        .map(|name| &of(name)["known"]),
         ["yours", "found", "listed", ""]
     );
-    assert_eq!(["allowed", "chrome", "font"].map(|column| &of("аcmebank.com")[column]), ["no", "punycode", "Liberation Sans"]);
+    assert_eq!(
+        ["allowed", "chrome", "font"].map(|column| &of("аcmebank.com")[column]),
+        ["no", "punycode", "Liberation Sans"]
+    );
     let shortlist = folder.rows("variants acmebank.com --project p --shortlist --limit 300");
-    assert!(shortlist.len() == 300 && shortlist.iter().all(|row| row["allowed"] == "yes" && row["known"].is_empty()));
-    assert_eq!(folder.list("variants acmebank.com --limit 7"), folder.list("variants acmebank.com --limit 70")[..7]);
+    assert!(
+        shortlist.len() == 300
+            && shortlist
+                .iter()
+                .all(|row| row["allowed"] == "yes" && row["known"].is_empty())
+    );
+    assert_eq!(
+        folder.list("variants acmebank.com --limit 7"),
+        folder.list("variants acmebank.com --limit 70")[..7]
+    );
     folder.fails("variants acmebank", "no ending");
     folder.fails("variants a_b.com", "not a valid domain");
 }
@@ -113,7 +143,11 @@ fn the_shortlist_leaves_out_what_is_taken_or_refused() {
 fn the_gallery_filters_explains_and_exports() {
     let folder = Folder::with(&[]);
     let mut window = folder.window(Start::Example);
-    window.click("Go to Variants").see("5,000 names").click("Choose acrnebank.com").see("It is among the findings");
+    window
+        .click("Go to Variants")
+        .see("5,000 names")
+        .click("Choose acrnebank.com")
+        .see("It is among the findings");
     window
         .click("Registry verdict")
         .click("Not allowed")
@@ -129,7 +163,8 @@ fn the_gallery_filters_explains_and_exports() {
         .until("a file", |_| folder.path("buy.csv").exists());
     assert_eq!(
         folder.list("names buy.csv"),
-        folder.list("variants acmebank.com --project home/Example.glyphwatch --shortlist --limit 25")
+        folder
+            .list("variants acmebank.com --project home/Example.glyphwatch --shortlist --limit 25")
     );
     window.fill("Domain", "acme..com").see("two dots");
 }
@@ -138,7 +173,13 @@ fn the_gallery_filters_explains_and_exports() {
 fn a_brand_is_judged_by_idna2008_with_its_exceptions() {
     let folder = Folder::with(&[]);
     for brand in ["col·legi.cat", "ア・イ.jp", "〇一.com"] {
-        assert_eq!(folder.list(&format!("variants {brand} --limit 3")).len(), 3, "{brand}");
+        assert_eq!(
+            folder.list(&format!("variants {brand} --limit 3")).len(),
+            3,
+            "{brand}"
+        );
     }
-    ["عـرب.com", "あ〱.com", "a\u{20d0}b.com"].iter().for_each(|brand| folder.fails(&format!("variants {brand}"), "IDNA2008"));
+    ["عـرب.com", "あ〱.com", "a\u{20d0}b.com"]
+        .iter()
+        .for_each(|brand| folder.fails(&format!("variants {brand}"), "IDNA2008"));
 }

@@ -35,9 +35,16 @@ impl Discriminator {
     pub fn new(tokens: &Tokens, rng: &mut Rng, device: &Device) -> Self {
         Self {
             embedding: uniform_param([tokens.count(), EMBEDDING], 1.0, rng, device),
-            filters: uniform_param([EMBEDDING, TAPS * FEATURES], (4.0 / (TAPS * EMBEDDING) as f32).sqrt(), rng, device),
+            filters: uniform_param(
+                [EMBEDDING, TAPS * FEATURES],
+                (4.0 / (TAPS * EMBEDDING) as f32).sqrt(),
+                rng,
+                device,
+            ),
             bias: uniform_param([FEATURES], 0.0, rng, device),
-            highways: (0..2).map(|_| Dense::new(FEATURES, 2 * FEATURES, rng, device)).collect(),
+            highways: (0..2)
+                .map(|_| Dense::new(FEATURES, 2 * FEATURES, rng, device))
+                .collect(),
             hidden: Dense::new(FEATURES, 32, rng, device),
             verdict: Dense::new(32, 1, rng, device),
         }
@@ -45,27 +52,52 @@ impl Discriminator {
 
     /// What each token adds to each filter at each tap. With this, the convolution is a sum of three rows.
     fn table(&self) -> Tensor<2> {
-        let used = (0..TAPS * FEATURES).map(|at| f32::from(!(2 * FEATURES..2 * FEATURES + NARROW).contains(&at))).collect();
-        self.embedding.val().matmul(self.filters.val() * tensor(used, [1, TAPS * FEATURES], &self.embedding.device()))
+        let used = (0..TAPS * FEATURES)
+            .map(|at| f32::from(!(2 * FEATURES..2 * FEATURES + NARROW).contains(&at)))
+            .collect();
+        self.embedding.val().matmul(
+            self.filters.val() * tensor(used, [1, TAPS * FEATURES], &self.embedding.device()),
+        )
     }
 
     /// Above zero for a name that it takes to be real.
     pub fn logits(&self, sequences: &[Sequence]) -> Tensor<1> {
-        let pool = if fused::is_processor(&self.embedding.device()) { fused_pool } else { plain_pool };
-        let pooled = leaky_relu(pool(self.table(), sequences) + self.bias.val().unsqueeze(), LEAK.into());
-        let features = self.highways.iter().fold(pooled, |features: Tensor<2>, highway| {
-            let both = highway.forward(features.clone());
-            features.clone()
-                + sigmoid(both.clone().narrow(1, 0, FEATURES)) * (relu(both.narrow(1, FEATURES, FEATURES)) - features)
-        });
-        self.verdict.forward(relu(self.hidden.forward(features))).reshape([sequences.len()])
+        let pool = if fused::is_processor(&self.embedding.device()) {
+            fused_pool
+        } else {
+            plain_pool
+        };
+        let pooled = leaky_relu(
+            pool(self.table(), sequences) + self.bias.val().unsqueeze(),
+            LEAK.into(),
+        );
+        let features = self
+            .highways
+            .iter()
+            .fold(pooled, |features: Tensor<2>, highway| {
+                let both = highway.forward(features.clone());
+                features.clone()
+                    + sigmoid(both.clone().narrow(1, 0, FEATURES))
+                        * (relu(both.narrow(1, FEATURES, FEATURES)) - features)
+            });
+        self.verdict
+            .forward(relu(self.hidden.forward(features)))
+            .reshape([sequences.len()])
     }
 
     /// The chance that each is real.
     pub fn judge(&self, sequences: &[Sequence]) -> Result<Vec<f32>> {
         let judge = self.valid();
-        let batch = if fused::is_processor(&self.embedding.device()) { 1024 } else { 1 << 15 };
-        Ok(sequences.par_chunks(batch).map(|batch| values(sigmoid(judge.logits(batch)))).collect::<Result<Vec<_>>>()?.concat())
+        let batch = if fused::is_processor(&self.embedding.device()) {
+            1024
+        } else {
+            1 << 15
+        };
+        Ok(sequences
+            .par_chunks(batch)
+            .map(|batch| values(sigmoid(judge.logits(batch))))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 }
 
@@ -80,25 +112,46 @@ fn token(sequence: &Sequence, window: usize, tap: usize) -> u16 {
 
 /// Each filter's strongest answer anywhere in each name.
 fn plain_pool(table: Tensor<2>, sequences: &[Sequence]) -> Tensor<2> {
-    let (count, width) = (sequences.len(), sequences.iter().map(windows).max().unwrap_or(1));
+    let (count, width) = (
+        sequences.len(),
+        sequences.iter().map(windows).max().unwrap_or(1),
+    );
     let of_tap = |tap: usize| {
-        let tokens = sequences.iter().flat_map(|sequence| (0..width).map(move |window| i32::from(token(sequence, window, tap))));
-        let tokens = Tensor::<2, Int>::from_data(TensorData::new(tokens.collect(), [count, width]), &table.device());
+        let tokens = sequences.iter().flat_map(|sequence| {
+            (0..width).map(move |window| i32::from(token(sequence, window, tap)))
+        });
+        let tokens = Tensor::<2, Int>::from_data(
+            TensorData::new(tokens.collect(), [count, width]),
+            &table.device(),
+        );
         module::embedding(table.clone().narrow(1, tap * FEATURES, FEATURES), tokens)
     };
-    (of_tap(0) + of_tap(1) + of_tap(2)).max_dim(1).reshape([count, FEATURES])
+    (of_tap(0) + of_tap(1) + of_tap(2))
+        .max_dim(1)
+        .reshape([count, FEATURES])
 }
 
 /// The same for one name, and in which window.
 #[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
-fn strongest(table: &[[[f32; FEATURES]; TAPS]], sequence: &Sequence) -> ([f32; FEATURES], [u32; FEATURES]) {
+fn strongest(
+    table: &[[[f32; FEATURES]; TAPS]],
+    sequence: &Sequence,
+) -> ([f32; FEATURES], [u32; FEATURES]) {
     let (mut best, mut places) = ([f32::MIN; FEATURES], [0; FEATURES]);
     for window in 0..windows(sequence) {
         let [a, b, c] = [0, 1, 2].map(|tap| &table[usize::from(token(sequence, window, tap))][tap]);
         for filter in 0..FEATURES {
             let answer = a[filter] + b[filter] + c[filter];
-            places[filter] = if answer > best[filter] { window as u32 } else { places[filter] };
-            best[filter] = if answer > best[filter] { answer } else { best[filter] };
+            places[filter] = if answer > best[filter] {
+                window as u32
+            } else {
+                places[filter]
+            };
+            best[filter] = if answer > best[filter] {
+                answer
+            } else {
+                best[filter]
+            };
         }
     }
     (best, places)
@@ -106,18 +159,29 @@ fn strongest(table: &[[[f32; FEATURES]; TAPS]], sequence: &Sequence) -> ([f32; F
 
 fn fused_pool(table: Tensor<2>, sequences: &[Sequence]) -> Tensor<2> {
     let (numbers, sequences) = (Numbers::of(table.clone()), sequences.to_vec());
-    let (best, places): (Vec<_>, Vec<_>) =
-        sequences.iter().map(|sequence| strongest(numbers.as_chunks().0.as_chunks().0, sequence)).unzip();
-    fused::operation([flat(table)], best.into_flattened(), [sequences.len(), FEATURES], move |_, gradient, _| {
-        let mut of_table = vec![0.0; numbers.len()];
-        for (sequence, places, gradient) in itertools::izip!(&sequences, &places, gradient.chunks(FEATURES)) {
-            for (filter, (&window, pull)) in places.iter().zip(gradient).enumerate() {
-                let row = |tap: usize| usize::from(token(sequence, window as usize, tap)) * TAPS + tap;
-                (0..TAPS).for_each(|tap| of_table[row(tap) * FEATURES + filter] += pull);
+    let (best, places): (Vec<_>, Vec<_>) = sequences
+        .iter()
+        .map(|sequence| strongest(numbers.as_chunks().0.as_chunks().0, sequence))
+        .unzip();
+    fused::operation(
+        [flat(table)],
+        best.into_flattened(),
+        [sequences.len(), FEATURES],
+        move |_, gradient, _| {
+            let mut of_table = vec![0.0; numbers.len()];
+            for (sequence, places, gradient) in
+                itertools::izip!(&sequences, &places, gradient.chunks(FEATURES))
+            {
+                for (filter, (&window, pull)) in places.iter().zip(gradient).enumerate() {
+                    let row = |tap: usize| {
+                        usize::from(token(sequence, window as usize, tap)) * TAPS + tap
+                    };
+                    (0..TAPS).for_each(|tap| of_table[row(tap) * FEATURES + filter] += pull);
+                }
             }
-        }
-        [Some(of_table)]
-    })
+            [Some(of_table)]
+        },
+    )
 }
 
 #[cfg(test)]
@@ -127,13 +191,20 @@ mod tests {
     #[test]
     fn the_fused_pool_has_the_values_and_gradients_of_the_plain_one() {
         let rng = &mut Rng::with_seed(1);
-        let sequences: Vec<Sequence> = (1..=32).map(|length| (0..length).map(|_| rng.u16(1..48)).collect()).collect();
+        let sequences: Vec<Sequence> = (1..=32)
+            .map(|length| (0..length).map(|_| rng.u16(1..48)).collect())
+            .collect();
         let table = uniform_param([48, TAPS * FEATURES], 1.0, rng, &Device::flex().autodiff());
         let [fused, plain] = [fused_pool, plain_pool].map(|pool| {
             let pooled = pool(table.val(), &sequences);
             let gradient = table.grad(&pooled.clone().sin().sum().backward()).unwrap();
-            [pooled, gradient].map(|tensor| values(tensor).unwrap()).concat()
+            [pooled, gradient]
+                .map(|tensor| values(tensor).unwrap())
+                .concat()
         });
-        assert!(fused.len() == plain.len() && fused.iter().zip(&plain).all(|(a, b)| (a - b).abs() < 1e-4));
+        assert!(
+            fused.len() == plain.len()
+                && fused.iter().zip(&plain).all(|(a, b)| (a - b).abs() < 1e-4)
+        );
     }
 }

@@ -19,7 +19,10 @@ fn exp(x: f32) -> f32 {
     let power = x.clamp(-60.0, 60.0) * std::f32::consts::LOG2_E;
     let rounded = power + ROUNDER;
     let rest = (power - (rounded - ROUNDER)) * std::f32::consts::LN_2;
-    let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest * (1.0 / 120.0)))));
+    let series = 1.0
+        + rest
+            * (1.0
+                + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest * (1.0 / 120.0)))));
     f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
 }
 
@@ -40,7 +43,9 @@ fn step(
     states: &mut [[f32; WIDTH]],
     kept: &mut [Kept],
 ) {
-    for (((&token, memory), state), [reset, update, new, recalled]) in tokens.iter().zip(memory).zip(states).zip(kept) {
+    for (((&token, memory), state), [reset, update, new, recalled]) in
+        tokens.iter().zip(memory).zip(states).zip(kept)
+    {
         let input = &table[usize::from(token)];
         for at in 0..WIDTH {
             reset[at] = sigmoid(input[at] + memory[at] + bias[at]);
@@ -55,8 +60,15 @@ fn step(
 /// Turns each row of scores into chances that are not yet divided by their sum, and returns those sums.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2+fma"))]
 fn exponentiate(scores: &mut [f32], bias: &[f32]) -> Vec<f32> {
-    let (bias, mut totals) = (bias.as_chunks::<LANES>().0, Vec::with_capacity(scores.len() / bias.len()));
-    for row in scores.as_chunks_mut::<LANES>().0.chunks_exact_mut(bias.len()) {
+    let (bias, mut totals) = (
+        bias.as_chunks::<LANES>().0,
+        Vec::with_capacity(scores.len() / bias.len()),
+    );
+    for row in scores
+        .as_chunks_mut::<LANES>()
+        .0
+        .chunks_exact_mut(bias.len())
+    {
         let mut sums = [0.0; LANES];
         for (scores, bias) in row.iter_mut().zip(bias) {
             for lane in 0..LANES {
@@ -89,7 +101,13 @@ impl<'a> Weights<'a> {
         }
     }
 
-    fn advance(&self, tokens: &[u16], states: &mut [[f32; WIDTH]], memory: &mut Vec<[f32; GATES]>, kept: &mut [Kept]) {
+    fn advance(
+        &self,
+        tokens: &[u16],
+        states: &mut [[f32; WIDTH]],
+        memory: &mut Vec<[f32; GATES]>,
+        kept: &mut [Kept],
+    ) {
         memory.resize(states.len(), [0.0; GATES]);
         Matrix::new(states.as_flattened(), WIDTH).times(self.from_state, memory.as_flattened_mut());
         step(self.table, self.state_bias, tokens, memory, states, kept);
@@ -103,20 +121,33 @@ impl<'a> Weights<'a> {
 
     /// Samples the rest of each sequence, dropping rows as they finish.
     pub fn finish(&self, sequences: &mut [Sequence], lots: &[[f32; MAX_TOKENS]]) {
-        let mut rows: Vec<usize> = (0..sequences.len()).filter(|&row| !sequences[row].is_finished()).collect();
+        let mut rows: Vec<usize> = (0..sequences.len())
+            .filter(|&row| !sequences[row].is_finished())
+            .collect();
         // Rows that still follow their given beginning come last, so that only the others are scored.
         rows.sort_by_key(|&row| sequences[row].tokens().len());
-        let (mut states, mut kept) = (vec![[0.0; WIDTH]; rows.len()], vec![Kept::default(); rows.len()]);
+        let (mut states, mut kept) = (
+            vec![[0.0; WIDTH]; rows.len()],
+            vec![Kept::default(); rows.len()],
+        );
         let (mut memory, mut chances) = (Vec::new(), Vec::new());
         let lot = |row: usize, place: usize| lots[row][place];
         for place in 0..MAX_TOKENS {
-            let previous: Vec<u16> = rows.iter().map(|&row| sequences[row].at(place.wrapping_sub(1))).collect();
+            let previous: Vec<u16> = rows
+                .iter()
+                .map(|&row| sequences[row].at(place.wrapping_sub(1)))
+                .collect();
             self.advance(&previous, &mut states, &mut memory, &mut kept);
             let free = rows.partition_point(|&row| sequences[row].tokens().len() == place);
             for (rows, states) in rows[..free].chunks(CHUNK).zip(states[..free].chunks(CHUNK)) {
                 let totals = self.chances(states, &mut chances);
-                for ((&row, total), chances) in rows.iter().zip(totals).zip(chances.chunks(self.head_bias.len())) {
-                    sequences[row].push(crate::compute::reach(chances, lot(row, place) * total) as u16);
+                for ((&row, total), chances) in rows
+                    .iter()
+                    .zip(totals)
+                    .zip(chances.chunks(self.head_bias.len()))
+                {
+                    sequences[row]
+                        .push(crate::compute::reach(chances, lot(row, place) * total) as u16);
                 }
             }
             let mut going = rows.iter().map(|&row| !sequences[row].is_finished());
@@ -129,28 +160,48 @@ impl<'a> Weights<'a> {
     }
 
     /// The weighted surprise, and its gradient for each of the five parameters.
-    pub fn learn(&self, sequences: &[Sequence], weights: &[[f32; MAX_TOKENS]]) -> (f32, Vec<Vec<f32>>) {
+    pub fn learn(
+        &self,
+        sequences: &[Sequence],
+        weights: &[[f32; MAX_TOKENS]],
+    ) -> (f32, Vec<Vec<f32>>) {
         // Longest first, so that the rows alive at each place are the first ones.
         let mut rows: Vec<usize> = (0..sequences.len()).collect();
         rows.sort_by_key(|&row| std::cmp::Reverse(sequences[row].tokens().len()));
-        let alive = (0..MAX_TOKENS).map(|place| &rows[..rows.partition_point(|&row| sequences[row].tokens().len() > place)]);
+        let alive = (0..MAX_TOKENS).map(|place| {
+            &rows[..rows.partition_point(|&row| sequences[row].tokens().len() > place)]
+        });
         let alive: Vec<&[usize]> = alive.take_while(|rows| !rows.is_empty()).collect();
-        let (total, tokens) = (alive.iter().map(|rows| rows.len()).sum::<usize>(), self.head_bias.len());
+        let (total, tokens) = (
+            alive.iter().map(|rows| rows.len()).sum::<usize>(),
+            self.head_bias.len(),
+        );
 
         // Everything below has one entry for each token, place after place.
         let (mut inputs, mut before) = (Vec::with_capacity(total), Vec::with_capacity(total));
         let (mut kept, mut pulls) = (vec![Kept::default(); total], vec![[0.0; WIDTH]; total]);
-        let (mut states, mut memory, mut chances) = (vec![[0.0; WIDTH]; rows.len()], Vec::new(), Vec::new());
-        let (mut loss, mut of_head, mut of_head_bias) = (0.0, vec![0.0; WIDTH * tokens], vec![0.0; tokens]);
+        let (mut states, mut memory, mut chances) =
+            (vec![[0.0; WIDTH]; rows.len()], Vec::new(), Vec::new());
+        let (mut loss, mut of_head, mut of_head_bias) =
+            (0.0, vec![0.0; WIDTH * tokens], vec![0.0; tokens]);
         let head_turned = self.head.turned();
         for (place, rows) in alive.iter().enumerate() {
             let here = inputs.len()..inputs.len() + rows.len();
             states.truncate(rows.len());
             before.extend_from_slice(&states);
-            inputs.extend(rows.iter().map(|&row| sequences[row].at(place.wrapping_sub(1))));
-            self.advance(&inputs[here.clone()], &mut states, &mut memory, &mut kept[here.clone()]);
+            inputs.extend(
+                rows.iter()
+                    .map(|&row| sequences[row].at(place.wrapping_sub(1))),
+            );
+            self.advance(
+                &inputs[here.clone()],
+                &mut states,
+                &mut memory,
+                &mut kept[here.clone()],
+            );
             let totals = self.chances(&states, &mut chances);
-            for ((&row, total), chances) in rows.iter().zip(totals).zip(chances.chunks_mut(tokens)) {
+            for ((&row, total), chances) in rows.iter().zip(totals).zip(chances.chunks_mut(tokens))
+            {
                 let (token, weight) = (usize::from(sequences[row].at(place)), weights[row][place]);
                 loss -= weight * (chances[token] / total).ln();
                 let scale = weight / total;
@@ -159,39 +210,63 @@ impl<'a> Weights<'a> {
                 add_to(&mut of_head_bias, chances);
             }
             let errors = Matrix::new(&chances, tokens);
-            Matrix::new(states.as_flattened(), WIDTH).transposed().times_into(errors, &mut of_head);
-            errors.times(Matrix::new(&head_turned, WIDTH), pulls[here].as_flattened_mut());
+            Matrix::new(states.as_flattened(), WIDTH)
+                .transposed()
+                .times_into(errors, &mut of_head);
+            errors.times(
+                Matrix::new(&head_turned, WIDTH),
+                pulls[here].as_flattened_mut(),
+            );
         }
 
         let (mut of_table, mut of_memory) = (vec![[0.0; GATES]; tokens], vec![[0.0; GATES]; total]);
-        let (mut carried, state_turned, mut end) = (vec![[0.0; WIDTH]; rows.len()], self.from_state.turned(), total);
+        let (mut carried, state_turned, mut end) = (
+            vec![[0.0; WIDTH]; rows.len()],
+            self.from_state.turned(),
+            total,
+        );
         for rows in alive.iter().rev() {
             let here = end - rows.len()..end;
             for (at, carried) in here.clone().zip(&mut carried) {
-                let ([reset, update, new, recalled], of_input, of_memory) =
-                    (&kept[at], &mut of_table[usize::from(inputs[at])], &mut of_memory[at]);
+                let ([reset, update, new, recalled], of_input, of_memory) = (
+                    &kept[at],
+                    &mut of_table[usize::from(inputs[at])],
+                    &mut of_memory[at],
+                );
                 for lane in 0..WIDTH {
                     let pull = pulls[at][lane] + carried[lane];
                     let of_new = pull * (1.0 - update[lane]) * (1.0 - new[lane] * new[lane]);
                     of_memory[lane] = of_new * recalled[lane] * reset[lane] * (1.0 - reset[lane]);
-                    of_memory[WIDTH + lane] = pull * (before[at][lane] - new[lane]) * update[lane] * (1.0 - update[lane]);
+                    of_memory[WIDTH + lane] =
+                        pull * (before[at][lane] - new[lane]) * update[lane] * (1.0 - update[lane]);
                     of_memory[2 * WIDTH + lane] = of_new * reset[lane];
                     of_input[2 * WIDTH + lane] += of_new;
                     carried[lane] = pull * update[lane];
                 }
                 add_to(of_input, &of_memory[..2 * WIDTH]);
             }
-            Matrix::new(of_memory[here.clone()].as_flattened(), GATES)
-                .times_into(Matrix::new(&state_turned, WIDTH), carried[..rows.len()].as_flattened_mut());
+            Matrix::new(of_memory[here.clone()].as_flattened(), GATES).times_into(
+                Matrix::new(&state_turned, WIDTH),
+                carried[..rows.len()].as_flattened_mut(),
+            );
             end = here.start;
         }
         let mut of_from_state = vec![0.0; WIDTH * GATES];
         Matrix::new(before.as_flattened(), WIDTH)
             .transposed()
-            .times(Matrix::new(of_memory.as_flattened(), GATES), &mut of_from_state);
+            .times(
+                Matrix::new(of_memory.as_flattened(), GATES),
+                &mut of_from_state,
+            );
         (
             loss,
-            vec![of_table.into_flattened(), of_from_state, column_sums(of_memory.as_flattened(), GATES), of_head, of_head_bias],
+            vec![
+                of_table.into_flattened(),
+                of_from_state,
+                column_sums(of_memory.as_flattened(), GATES),
+                of_head,
+                of_head_bias,
+            ],
         )
     }
 }

@@ -43,8 +43,20 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub const PAPER: Self = Self { epochs: 30, discriminator_epochs: 20, rounds: 50, rollouts: 16, by_family: true };
-    pub const LAPTOP: Self = Self { epochs: 10, discriminator_epochs: 2, rounds: 2, rollouts: 4, by_family: true };
+    pub const PAPER: Self = Self {
+        epochs: 30,
+        discriminator_epochs: 20,
+        rounds: 50,
+        rollouts: 16,
+        by_family: true,
+    };
+    pub const LAPTOP: Self = Self {
+        epochs: 10,
+        discriminator_epochs: 2,
+        rounds: 2,
+        rollouts: 4,
+        by_family: true,
+    };
 }
 
 /// What there is to see while it runs.
@@ -96,7 +108,9 @@ impl Job<'_> {
     ) -> Result<Vec<(Name, u32)>> {
         let sizes = self.learnt.iter().map(|&(_, family)| family).counts();
         let group_of = |family: usize| {
-            (self.schedule.by_family && sizes.get(&family).is_some_and(|&size| size >= LEAST_FAMILY)).then_some(family)
+            (self.schedule.by_family
+                && sizes.get(&family).is_some_and(|&size| size >= LEAST_FAMILY))
+            .then_some(family)
         };
         let groups = sizes
             .keys()
@@ -105,37 +119,72 @@ impl Job<'_> {
             .sorted_by_key(|group| group.unwrap_or(usize::MAX))
             .collect_vec();
         let lesson = |group: &Option<usize>| {
-            let [learnt, held_back] = [self.learnt, self.held_back]
-                .map(|names| names.iter().filter(|(_, family)| group_of(*family) == *group).map(|&(name, _)| name).collect_vec());
+            let [learnt, held_back] = [self.learnt, self.held_back].map(|names| {
+                names
+                    .iter()
+                    .filter(|(_, family)| group_of(*family) == *group)
+                    .map(|&(name, _)| name)
+                    .collect_vec()
+            });
             let tokens = Tokens::of(&learnt);
-            let [learnt, held_back] =
-                [learnt, held_back].map(|names| names.into_iter().filter_map(|name| tokens.spell(name)).collect_vec());
-            Lesson { tokens, learnt, held_back, schedule: self.schedule }
+            let [learnt, held_back] = [learnt, held_back].map(|names| {
+                names
+                    .into_iter()
+                    .filter_map(|name| tokens.spell(name))
+                    .collect_vec()
+            });
+            Lesson {
+                tokens,
+                learnt,
+                held_back,
+                schedule: self.schedule,
+            }
         };
-        let lessons: Vec<_> = groups.par_iter().map(lesson).filter(|lesson| !lesson.learnt.is_empty()).collect();
+        let lessons: Vec<_> = groups
+            .par_iter()
+            .map(lesson)
+            .filter(|lesson| !lesson.learnt.is_empty())
+            .collect();
         progress.begin("Training SeqGAN", lessons.iter().map(Lesson::work).sum());
         let (shelf, watched) = (Mutex::new(shelf), AtomicUsize::new(usize::MAX));
-        let taught = side_by_side(lessons.len(), if hardware.is_gpu { 1 } else { rayon::current_num_threads() }, |at| {
-            let title = if lessons.len() > 1 {
-                format!("Training family {} of {}", at + 1, lessons.len())
+        let taught = side_by_side(
+            lessons.len(),
+            if hardware.is_gpu {
+                1
             } else {
-                "Training SeqGAN".to_owned()
-            };
-            // One family has the charts until it is done.
-            let show = |stage: &str, own: &Watch| {
-                if watched.compare_exchange(usize::MAX, at, Relaxed, Relaxed).is_ok() || watched.load(Relaxed) == at {
-                    live.put(own.clone());
-                    progress.retitle(format!("{title} · {stage}"));
-                }
-            };
-            let taught = self.taught(&lessons[at], hardware, &shelf, &show, progress);
-            _ = watched.compare_exchange(at, usize::MAX, Relaxed, Relaxed);
-            taught
-        })?;
-        watch.curves = taught.first().map(|(_, curves)| curves.clone()).unwrap_or_default();
+                rayon::current_num_threads()
+            },
+            |at| {
+                let title = if lessons.len() > 1 {
+                    format!("Training family {} of {}", at + 1, lessons.len())
+                } else {
+                    "Training SeqGAN".to_owned()
+                };
+                // One family has the charts until it is done.
+                let show = |stage: &str, own: &Watch| {
+                    if watched
+                        .compare_exchange(usize::MAX, at, Relaxed, Relaxed)
+                        .is_ok()
+                        || watched.load(Relaxed) == at
+                    {
+                        live.put(own.clone());
+                        progress.retitle(format!("{title} · {stage}"));
+                    }
+                };
+                let taught = self.taught(&lessons[at], hardware, &shelf, &show, progress);
+                _ = watched.compare_exchange(at, usize::MAX, Relaxed, Relaxed);
+                taught
+            },
+        )?;
+        watch.curves = taught
+            .first()
+            .map(|(_, curves)| curves.clone())
+            .unwrap_or_default();
         let share = |lesson: &Lesson| lesson.learnt.len() as f32 / self.learnt.len() as f32;
-        let generators =
-            taught.into_iter().zip(lessons).map(|((generator, _), lesson)| (share(&lesson), generator, lesson.tokens));
+        let generators = taught
+            .into_iter()
+            .zip(lessons)
+            .map(|((generator, _), lesson)| (share(&lesson), generator, lesson.tokens));
         self.generate(&generators.collect_vec(), watch, live, progress)
     }
 
@@ -148,11 +197,19 @@ impl Job<'_> {
         show: &Show,
         progress: &Progress,
     ) -> Result<(Generator, Curves)> {
-        let key = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (&lesson.learnt, self.schedule, self.seed));
+        let key = std::hash::BuildHasher::hash_one(
+            &rustc_hash::FxBuildHasher,
+            (&lesson.learnt, self.schedule, self.seed),
+        );
         let rng = &mut Rng::with_seed(self.seed);
-        let shelved = lock(shelf).get(key).and_then(|bytes| Checkpoint::<Curves>::from_bytes(&bytes).ok());
+        let shelved = lock(shelf)
+            .get(key)
+            .and_then(|bytes| Checkpoint::<Curves>::from_bytes(&bytes).ok());
         if let Some(checkpoint) = shelved
-            && let Ok(generator) = checkpoint.network(0, Generator::new(&lesson.tokens, &mut rng.clone(), &hardware.device))
+            && let Ok(generator) = checkpoint.network(
+                0,
+                Generator::new(&lesson.tokens, &mut rng.clone(), &hardware.device),
+            )
         {
             progress.advance(lesson.work())?;
             return Ok((generator, checkpoint.about));
@@ -172,14 +229,24 @@ impl Job<'_> {
         progress: &Progress,
     ) -> Result<Vec<(Name, u32)>> {
         progress.begin("Writing names", self.count as u64);
-        let (rng, round) = (&mut Rng::with_seed(!self.seed), (self.count / 16).clamp(2048, 1 << 16));
-        let (mut made, mut places, mut new) = (Vec::<(Name, u32)>::new(), FxHashMap::<u64, usize>::default(), 0);
+        let (rng, round) = (
+            &mut Rng::with_seed(!self.seed),
+            (self.count / 16).clamp(2048, 1 << 16),
+        );
+        let (mut made, mut places, mut new) = (
+            Vec::<(Name, u32)>::new(),
+            FxHashMap::<u64, usize>::default(),
+            0,
+        );
         while new < self.count {
             let (mut drawn, before) = (Vec::new(), new);
             for (share, generator, tokens) in generators {
                 let sequences = generator.write((round as f32 * share).ceil() as usize, rng)?;
                 drawn.par_extend(
-                    sequences.par_iter().filter_map(|sequence| tokens.read(sequence)).map(|name| (name.fingerprint(), name)),
+                    sequences
+                        .par_iter()
+                        .filter_map(|sequence| tokens.read(sequence))
+                        .map(|name| (name.fingerprint(), name)),
                 );
             }
             rng.shuffle(&mut drawn);
@@ -195,9 +262,16 @@ impl Job<'_> {
                 }
             }
             if new < self.count {
-                watch.curves.add("supply", new, (new - before) as f32 / round as f32);
+                watch
+                    .curves
+                    .add("supply", new, (new - before) as f32 / round as f32);
             }
-            watch.samples = made.iter().rev().take(training::SAMPLES).map(|(name, _)| name.clone()).collect();
+            watch.samples = made
+                .iter()
+                .rev()
+                .take(training::SAMPLES)
+                .map(|(name, _)| name.clone())
+                .collect();
             live.put(watch.clone());
             progress.advance((new - before) as u64)?;
             if (new - before) * 500 < round {

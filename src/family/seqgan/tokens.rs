@@ -34,7 +34,11 @@ impl Sequence {
     }
 
     pub fn is_finished(&self) -> bool {
-        usize::from(self.length) == MAX_TOKENS || self.tokens().last().is_some_and(|&last| last == 0 || last >= FIRST_SUFFIX)
+        usize::from(self.length) == MAX_TOKENS
+            || self
+                .tokens()
+                .last()
+                .is_some_and(|&last| last == 0 || last >= FIRST_SUFFIX)
     }
 }
 
@@ -53,9 +57,15 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(names: &[&Name]) -> Self {
-        let suffixes: Vec<String> =
-            common_suffixes(names.iter().copied()).into_iter().take(MAX_SUFFIXES).map(|(suffix, _)| suffix.to_owned()).collect();
-        Self { of_suffix: suffixes.iter().cloned().zip(FIRST_SUFFIX..).collect(), suffixes }
+        let suffixes: Vec<String> = common_suffixes(names.iter().copied())
+            .into_iter()
+            .take(MAX_SUFFIXES)
+            .map(|(suffix, _)| suffix.to_owned())
+            .collect();
+        Self {
+            of_suffix: suffixes.iter().cloned().zip(FIRST_SUFFIX..).collect(),
+            suffixes,
+        }
     }
 
     /// Rounded up to whole vector registers. The spare tokens are never learnt, so they are all but never written.
@@ -64,15 +74,33 @@ impl Tokens {
     }
 
     pub fn spell(&self, name: &Name) -> Option<Sequence> {
-        let (body, suffix) = Some(body_and_suffix(name)).filter(|(body, _)| body.len() < MAX_TOKENS)?;
-        let characters = body.bytes().map(|byte| CHARACTERS.iter().position(|&known| known == byte).map(|at| at as u16 + 1));
-        characters.chain([self.of_suffix.get(suffix).copied()]).collect()
+        let (body, suffix) =
+            Some(body_and_suffix(name)).filter(|(body, _)| body.len() < MAX_TOKENS)?;
+        let characters = body.bytes().map(|byte| {
+            CHARACTERS
+                .iter()
+                .position(|&known| known == byte)
+                .map(|at| at as u16 + 1)
+        });
+        characters
+            .chain([self.of_suffix.get(suffix).copied()])
+            .collect()
     }
 
     pub fn read(&self, sequence: &Sequence) -> Option<Name> {
         let (&last, body) = sequence.tokens().split_last()?;
-        let body: Option<String> =
-            body.iter().map(|&token| CHARACTERS.get(usize::from(token).checked_sub(1)?).map(|&byte| char::from(byte))).collect();
-        valid_name(&body?, self.suffixes.get(usize::from(last.checked_sub(FIRST_SUFFIX)?))?)
+        let body: Option<String> = body
+            .iter()
+            .map(|&token| {
+                CHARACTERS
+                    .get(usize::from(token).checked_sub(1)?)
+                    .map(|&byte| char::from(byte))
+            })
+            .collect();
+        valid_name(
+            &body?,
+            self.suffixes
+                .get(usize::from(last.checked_sub(FIRST_SUFFIX)?))?,
+        )
     }
 }

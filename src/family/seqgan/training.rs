@@ -46,12 +46,25 @@ fn reinforce(
 ) -> Result<f32> {
     let written = generator.write(batch, rng)?;
     // All rollouts of all beginnings go in one batch. A finished name is its own rollout.
-    let beginnings = written
-        .iter()
-        .flat_map(|name| (1..=name.tokens().len()).map(|length| name.tokens()[..length].iter().copied().collect::<Sequence>()));
-    let rewards =
-        reward(&generator.finish(beginnings.flat_map(|beginning| std::iter::repeat_n(beginning, rollouts)).collect(), rng)?)?;
-    let mut values = rewards.chunks(rollouts).map(|rewards| rewards.iter().sum::<f32>() / rollouts as f32);
+    let beginnings = written.iter().flat_map(|name| {
+        (1..=name.tokens().len()).map(|length| {
+            name.tokens()[..length]
+                .iter()
+                .copied()
+                .collect::<Sequence>()
+        })
+    });
+    let rewards = reward(
+        &generator.finish(
+            beginnings
+                .flat_map(|beginning| std::iter::repeat_n(beginning, rollouts))
+                .collect(),
+            rng,
+        )?,
+    )?;
+    let mut values = rewards
+        .chunks(rollouts)
+        .map(|rewards| rewards.iter().sum::<f32>() / rollouts as f32);
     // Taking the mean from every reward leaves the gradient's expectation alone and lowers its noise.
     let mean = rewards.iter().sum::<f32>() / rewards.len() as f32;
     let mut weights = vec![[0.0; MAX_TOKENS]; batch];
@@ -67,12 +80,17 @@ fn reinforce(
 
 impl Lesson {
     fn judge_epochs(&self) -> usize {
-        if self.schedule.rounds == 0 { 0 } else { self.schedule.discriminator_epochs }
+        if self.schedule.rounds == 0 {
+            0
+        } else {
+            self.schedule.discriminator_epochs
+        }
     }
 
     /// In passes over one name. An epoch of the judge is about two, and a round four.
     pub fn work(&self) -> u64 {
-        ((self.schedule.epochs + 2 * self.judge_epochs() + 4 * self.schedule.rounds) * self.learnt.len()) as u64
+        ((self.schedule.epochs + 2 * self.judge_epochs() + 4 * self.schedule.rounds)
+            * self.learnt.len()) as u64
     }
 
     fn batch(&self) -> usize {
@@ -113,43 +131,106 @@ impl Lesson {
         progress: &Progress,
     ) -> Result<(f32, f32)> {
         let (mut losses, half) = (Vec::new(), self.batch() / 2);
-        for (real, written) in self.shuffled(rng).chunks(half).zip(generator.write(self.learnt.len(), rng)?.chunks(half)) {
+        for (real, written) in self
+            .shuffled(rng)
+            .chunks(half)
+            .zip(generator.write(self.learnt.len(), rng)?.chunks(half))
+        {
             let logits = judge.0.logits(&[real, written].concat());
-            let signs = tensor([vec![1.0; real.len()], vec![-1.0; written.len()]].concat(), logits.dims(), &logits.device());
-            losses.push(descend(&mut judge.0, &mut judge.1, 5.0 * RATE, -log_sigmoid(logits * signs).mean())?);
+            let signs = tensor(
+                [vec![1.0; real.len()], vec![-1.0; written.len()]].concat(),
+                logits.dims(),
+                &logits.device(),
+            );
+            losses.push(descend(
+                &mut judge.0,
+                &mut judge.1,
+                5.0 * RATE,
+                -log_sigmoid(logits * signs).mean(),
+            )?);
             progress.advance(0)?;
         }
-        let tested = if self.held_back.is_empty() { &self.learnt } else { &self.held_back };
+        let tested = if self.held_back.is_empty() {
+            &self.learnt
+        } else {
+            &self.held_back
+        };
         let tested = &tested[..tested.len().min(5000)];
-        let (real, written) = (judge.0.judge(tested)?, judge.0.judge(&generator.write(tested.len(), rng)?)?);
-        let right = real.iter().filter(|&&chance| chance > 0.5).chain(written.iter().filter(|&&chance| chance <= 0.5)).count();
-        Ok((losses.iter().sum::<f32>() / losses.len() as f32, right as f32 / (2 * tested.len()) as f32))
+        let (real, written) = (
+            judge.0.judge(tested)?,
+            judge.0.judge(&generator.write(tested.len(), rng)?)?,
+        );
+        let right = real
+            .iter()
+            .filter(|&&chance| chance > 0.5)
+            .chain(written.iter().filter(|&&chance| chance <= 0.5))
+            .count();
+        Ok((
+            losses.iter().sum::<f32>() / losses.len() as f32,
+            right as f32 / (2 * tested.len()) as f32,
+        ))
     }
 
-    pub fn teach(&self, device: &Device, rng: &mut Rng, show: &Show, progress: &Progress) -> Result<(Generator, Curves)> {
-        let (Schedule { epochs, rounds, rollouts, .. }, judge_epochs) = (self.schedule, self.judge_epochs());
-        let (mut generator, mut optimiser, mut own) =
-            (Generator::new(&self.tokens, rng, device), AdamConfig::new().init(), Watch::default());
-        let mut report =
-            |stage: &str, at: usize, of: usize, work: u64, points: &[(&str, f32)], generator: &Generator| -> Result<()> {
-                points.iter().for_each(|&(name, value)| own.curves.add(name, at, value));
-                own.samples = generator
-                    .write(2 * SAMPLES, &mut Rng::with_seed(at as u64))?
-                    .iter()
-                    .filter_map(|name| self.tokens.read(name))
-                    .take(SAMPLES)
-                    .collect_vec();
-                show(&format!("{stage} {at} of {of}"), &own);
-                Ok(progress.advance(work * self.learnt.len() as u64)?)
-            };
+    pub fn teach(
+        &self,
+        device: &Device,
+        rng: &mut Rng,
+        show: &Show,
+        progress: &Progress,
+    ) -> Result<(Generator, Curves)> {
+        let (
+            Schedule {
+                epochs,
+                rounds,
+                rollouts,
+                ..
+            },
+            judge_epochs,
+        ) = (self.schedule, self.judge_epochs());
+        let (mut generator, mut optimiser, mut own) = (
+            Generator::new(&self.tokens, rng, device),
+            AdamConfig::new().init(),
+            Watch::default(),
+        );
+        let mut report = |stage: &str,
+                          at: usize,
+                          of: usize,
+                          work: u64,
+                          points: &[(&str, f32)],
+                          generator: &Generator|
+         -> Result<()> {
+            points
+                .iter()
+                .for_each(|&(name, value)| own.curves.add(name, at, value));
+            own.samples = generator
+                .write(2 * SAMPLES, &mut Rng::with_seed(at as u64))?
+                .iter()
+                .filter_map(|name| self.tokens.read(name))
+                .take(SAMPLES)
+                .collect_vec();
+            show(&format!("{stage} {at} of {of}"), &own);
+            Ok(progress.advance(work * self.learnt.len() as u64)?)
+        };
         for epoch in 1..=epochs {
             // The last epochs settle.
             let rate = RATE * (3.0 * (epochs + 1 - epoch) as f64 / epochs as f64).min(1.0);
             let loss = self.imitate(&mut generator, &mut optimiser, rate, rng, progress)?;
-            report("epoch", epoch, epochs, 1, &[("generator loss", loss)], &generator)?;
+            report(
+                "epoch",
+                epoch,
+                epochs,
+                1,
+                &[("generator loss", loss)],
+                &generator,
+            )?;
         }
-        let (mut judge, mut optimiser) =
-            ((Discriminator::new(&self.tokens, rng, device), AdaGradConfig::new().init()), AdamConfig::new().init());
+        let (mut judge, mut optimiser) = (
+            (
+                Discriminator::new(&self.tokens, rng, device),
+                AdaGradConfig::new().init(),
+            ),
+            AdamConfig::new().init(),
+        );
         for epoch in 1..=judge_epochs {
             let (loss, accuracy) = self.discriminate(&mut judge, &generator, rng, progress)?;
             report(
@@ -157,7 +238,10 @@ impl Lesson {
                 epoch,
                 judge_epochs,
                 2,
-                &[("discriminator loss", loss), ("pre-training accuracy", accuracy)],
+                &[
+                    ("discriminator loss", loss),
+                    ("pre-training accuracy", accuracy),
+                ],
                 &generator,
             )?;
         }
@@ -175,7 +259,14 @@ impl Lesson {
                 progress.advance(0)?;
             }
             let (_, accuracy) = self.discriminate(&mut judge, &generator, rng, progress)?;
-            report("round", round, rounds, 4, &[("reward", reward), ("adversarial accuracy", accuracy)], &generator)?;
+            report(
+                "round",
+                round,
+                rounds,
+                4,
+                &[("reward", reward), ("adversarial accuracy", accuracy)],
+                &generator,
+            )?;
         }
         Ok((generator.valid(), own.curves))
     }
@@ -191,15 +282,35 @@ mod tests {
         let name = "ab.com".parse().unwrap();
         let (tokens, rng) = (Tokens::of(&[&name]), &mut Rng::with_seed(1));
         let wanted = tokens.spell(&name).unwrap();
-        let score = |written: &Sequence| (0..3).take_while(|&place| written.at(place) == wanted.at(place)).count() as f32 / 3.0;
-        let (mut generator, mut optimiser) = (Generator::new(&tokens, rng, &Device::flex().autodiff()), AdamConfig::new().init());
+        let score = |written: &Sequence| {
+            (0..3)
+                .take_while(|&place| written.at(place) == wanted.at(place))
+                .count() as f32
+                / 3.0
+        };
+        let (mut generator, mut optimiser) = (
+            Generator::new(&tokens, rng, &Device::flex().autodiff()),
+            AdamConfig::new().init(),
+        );
         let share = |generator: &Generator| {
-            generator.write(1000, &mut Rng::with_seed(2)).unwrap().iter().filter(|&&written| written == wanted).count()
+            generator
+                .write(1000, &mut Rng::with_seed(2))
+                .unwrap()
+                .iter()
+                .filter(|&&written| written == wanted)
+                .count()
         };
         assert_eq!(share(&generator), 0);
         for _ in 0..250 {
-            reinforce(&mut generator, &mut optimiser, 0.004, [BATCH, 2], |names| Ok(names.iter().map(score).collect()), rng)
-                .unwrap();
+            reinforce(
+                &mut generator,
+                &mut optimiser,
+                0.004,
+                [BATCH, 2],
+                |names| Ok(names.iter().map(score).collect()),
+                rng,
+            )
+            .unwrap();
         }
         assert!(share(&generator) > 900, "{}", share(&generator));
     }

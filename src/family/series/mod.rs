@@ -44,15 +44,30 @@ struct Templates<'a> {
 
 impl<'a> Templates<'a> {
     fn new(names: &'a [Name]) -> Self {
-        let bodies: Vec<_> = names.par_iter().map(|name| body_and_suffix(name).0).collect();
-        let slots = Kind::iter().map(|kind| slots::of_kind(kind, names, &bodies)).concat();
-        let mut templates = Self { names, slots, company: FxHashMap::default() };
-        templates.company = Kind::iter().collect_vec().into_par_iter().flat_map_iter(|kind| templates.company_in(kind)).collect();
+        let bodies: Vec<_> = names
+            .par_iter()
+            .map(|name| body_and_suffix(name).0)
+            .collect();
+        let slots = Kind::iter()
+            .map(|kind| slots::of_kind(kind, names, &bodies))
+            .concat();
+        let mut templates = Self {
+            names,
+            slots,
+            company: FxHashMap::default(),
+        };
+        templates.company = Kind::iter()
+            .collect_vec()
+            .into_par_iter()
+            .flat_map_iter(|kind| templates.company_in(kind))
+            .collect();
         templates
     }
 
     fn filler(&self, slot: &Slot) -> Filler {
-        filler(&self.names[slot.name as usize].ascii().as_bytes()[slot.start.into()..slot.end.into()])
+        filler(
+            &self.names[slot.name as usize].ascii().as_bytes()[slot.start.into()..slot.end.into()],
+        )
     }
 
     fn company_in(&self, kind: Kind) -> Vec<((Kind, Filler), Companions)> {
@@ -67,7 +82,10 @@ impl<'a> Templates<'a> {
             for one in &fillers {
                 let (seen, others) = together.entry(*one).or_default();
                 *seen += 1.0;
-                fillers.iter().filter(|&other| other != one).for_each(|other| *others.entry(*other).or_default() += 1.0);
+                fillers
+                    .iter()
+                    .filter(|&other| other != one)
+                    .for_each(|other| *others.entry(*other).or_default() += 1.0);
             }
         }
         let usual = |(one, (seen, others)): (Filler, (f32, FxHashMap<Filler, f32>))| {
@@ -75,15 +93,34 @@ impl<'a> Templates<'a> {
                 .into_iter()
                 .filter(|&(_, count)| count > 1.0)
                 .k_largest_by(COMPANIONS, |a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-            ((kind, one), often.map(|(other, count)| (other, (count - 0.75) / (seen + 3.0))).collect_vec())
+            (
+                (kind, one),
+                often
+                    .map(|(other, count)| (other, (count - 0.75) / (seen + 3.0)))
+                    .collect_vec(),
+            )
         };
-        together.into_iter().map(usual).filter(|(_, companions)| !companions.is_empty()).collect()
+        together
+            .into_iter()
+            .map(usual)
+            .filter(|(_, companions)| !companions.is_empty())
+            .collect()
     }
 
     /// Every filler that the template lacks and that has at least the chance `least`.
-    fn propose(&self, first: usize, members: &[Slot], outlook: Option<&Outlook>, least: f32) -> Vec<Proposal> {
+    fn propose(
+        &self,
+        first: usize,
+        members: &[Slot],
+        outlook: Option<&Outlook>,
+        least: f32,
+    ) -> Vec<Proposal> {
         let (kind, size) = (members[0].kind, members.len() as f32);
-        let fillers = members.iter().map(|slot| self.filler(slot)).sorted_unstable().collect_vec();
+        let fillers = members
+            .iter()
+            .map(|slot| self.filler(slot))
+            .sorted_unstable()
+            .collect_vec();
         let blank = Proposal {
             candidate: 0,
             slot: first as u32,
@@ -98,40 +135,83 @@ impl<'a> Templates<'a> {
             worth: 0.0,
         };
         let name = self.names[members[0].name as usize].ascii().as_bytes();
-        let (before, after, mut text) = (&name[..members[0].start.into()], &name[members[0].end.into()..], Vec::new());
+        let (before, after, mut text) = (
+            &name[..members[0].start.into()],
+            &name[members[0].end.into()..],
+            Vec::new(),
+        );
         let prospects = outlook.map(|outlook| outlook.prospects(kind, before, after));
-        let worth = |proposal: &Proposal| prospects.map_or(proposal.chance(), |prospects| prospects.worth(proposal));
+        let worth = |proposal: &Proposal| {
+            prospects.map_or(proposal.chance(), |prospects| prospects.worth(proposal))
+        };
         // For what comes next, fullness counts only in a counter. Elsewhere it is noted where it is high, for the ranker.
-        let least_full =
-            prospects.map_or(least, |prospects| if prospects.follows_a_word { least.min(0.004) } else { least.max(0.1) });
+        let least_full = prospects.map_or(least, |prospects| {
+            if prospects.follows_a_word {
+                least.min(0.004)
+            } else {
+                least.max(0.1)
+            }
+        });
         let mut found = FxHashMap::<Filler, Proposal>::default();
         // Company was counted among templates with company, which few lone names will turn out to be.
-        let trust = if members.len() == 1 { 0.06 } else { (size - 1.0) / size * size.min(12.0).sqrt() / size };
+        let trust = if members.len() == 1 {
+            0.06
+        } else {
+            (size - 1.0) / size * size.min(12.0).sqrt() / size
+        };
         // Most templates are lone names, whose proposals can be judged one by one.
         let may_pass = |&&(filler, chance): &&(Filler, f32)| {
-            members.len() > 1 || worth(&Proposal { filler, company: trust * chance, ..blank }) >= least
+            members.len() > 1
+                || worth(&Proposal {
+                    filler,
+                    company: trust * chance,
+                    ..blank
+                }) >= least
         };
-        for (other, chance) in fillers.iter().filter_map(|one| self.company.get(&(kind, *one))).flatten().filter(may_pass) {
+        for (other, chance) in fillers
+            .iter()
+            .filter_map(|one| self.company.get(&(kind, *one)))
+            .flatten()
+            .filter(may_pass)
+        {
             found.entry(*other).or_insert(blank).company += trust * chance;
         }
         if members.len() > 1 {
-            let mut note = |text: &[u8], change: &dyn Fn(&mut Proposal)| change(found.entry(filler(text)).or_insert(blank));
-            let by_length = fillers.iter().map(text_of).sorted_by_key(|text| text.len()).chunk_by(|text| text.len());
+            let mut note = |text: &[u8], change: &dyn Fn(&mut Proposal)| {
+                change(found.entry(filler(text)).or_insert(blank))
+            };
+            let by_length = fillers
+                .iter()
+                .map(text_of)
+                .sorted_by_key(|text| text.len())
+                .chunk_by(|text| text.len());
             for (length, texts) in &by_length {
                 let texts = texts.collect_vec();
                 match kind {
-                    Kind::Number | Kind::Digits if length <= 9 => numbers(&texts, least_full, &mut note),
+                    Kind::Number | Kind::Digits if length <= 9 => {
+                        numbers(&texts, least_full, &mut note)
+                    }
                     Kind::Letters => letters(&texts, least_full, &mut note),
                     _ => {}
                 }
             }
         }
-        let wanted = found.into_iter().map(|(filler, proposal)| Proposal { filler, ..proposal });
-        let wanted = wanted.filter(|proposal| worth(proposal) >= least && fillers.binary_search(&proposal.filler).is_err());
+        let wanted = found
+            .into_iter()
+            .map(|(filler, proposal)| Proposal { filler, ..proposal });
+        let wanted = wanted.filter(|proposal| {
+            worth(proposal) >= least && fillers.binary_search(&proposal.filler).is_err()
+        });
         let identified = wanted.map(|proposal| {
             text.clear();
-            [before, text_of(&proposal.filler), after].into_iter().for_each(|part| text.extend_from_slice(part));
-            Proposal { candidate: crate::name::fingerprint(&text), worth: worth(&proposal), ..proposal }
+            [before, text_of(&proposal.filler), after]
+                .into_iter()
+                .for_each(|part| text.extend_from_slice(part));
+            Proposal {
+                candidate: crate::name::fingerprint(&text),
+                worth: worth(&proposal),
+                ..proposal
+            }
         });
         identified.collect()
     }
@@ -139,39 +219,69 @@ impl<'a> Templates<'a> {
     fn name(&self, proposal: &Proposal) -> Option<Name> {
         let slot = &self.slots[proposal.slot as usize];
         let name = self.names[slot.name as usize].ascii();
-        let text =
-            [&name[..slot.start.into()], std::str::from_utf8(text_of(&proposal.filler)).ok()?, &name[slot.end.into()..]].concat();
+        let text = [
+            &name[..slot.start.into()],
+            std::str::from_utf8(text_of(&proposal.filler)).ok()?,
+            &name[slot.end.into()..],
+        ]
+        .concat();
         let (body, suffix) = text.rsplit_once('.')?;
         super::valid_name(body, suffix)
     }
 }
 
 /// The names behind the `most` best proposals that complete the series in `names`. None of them is in `names`.
-pub fn complete(names: &[Name], aim: Aim, most: usize, progress: &Progress) -> Result<Vec<(Name, Signs)>, Cancelled> {
-    let (templates, outlook) = rayon::join(|| Templates::new(names), || (aim == Aim::Next).then(|| Outlook::of(names)));
+pub fn complete(
+    names: &[Name],
+    aim: Aim,
+    most: usize,
+    progress: &Progress,
+) -> Result<Vec<(Name, Signs)>, Cancelled> {
+    let (templates, outlook) = rayon::join(
+        || Templates::new(names),
+        || (aim == Aim::Next).then(|| Outlook::of(names)),
+    );
     let known: NameSet = names.par_iter().map(Name::fingerprint).collect();
     let mut start = 0;
-    let groups = templates.slots.chunk_by(|a, b| a.template == b.template).map(|members| {
-        start += members.len();
-        (start - members.len(), members)
-    });
+    let groups = templates
+        .slots
+        .chunk_by(|a, b| a.template == b.template)
+        .map(|members| {
+            start += members.len();
+            (start - members.len(), members)
+        });
     let (mut proposals, mut least) = (Vec::<Proposal>::new(), LEAST_WORTH);
     let keep_best = |proposals: &mut Vec<Proposal>| {
-        let better =
-            |a: &Proposal, b: &Proposal| b.worth.total_cmp(&a.worth).then((a.candidate, a.slot).cmp(&(b.candidate, b.slot)));
-        let bar = (proposals.len() > most).then(|| proposals.select_nth_unstable_by(most, better).1.worth);
+        let better = |a: &Proposal, b: &Proposal| {
+            b.worth
+                .total_cmp(&a.worth)
+                .then((a.candidate, a.slot).cmp(&(b.candidate, b.slot)))
+        };
+        let bar = (proposals.len() > most)
+            .then(|| proposals.select_nth_unstable_by(most, better).1.worth);
         proposals.truncate(most);
         bar
     };
     // The bar rises as proposals pile up, so that a long list takes one pass and holds no more of them than a short one.
     // The largest templates come first, since they would make the most.
-    let (large, small): (Vec<_>, Vec<_>) = groups.partition(|(_, members)| members.len() > CLOSE_COMPANY);
+    let (large, small): (Vec<_>, Vec<_>) =
+        groups.partition(|(_, members)| members.len() > CLOSE_COMPANY);
     for groups in large.chunks(32).chain(small.chunks(4096)) {
         progress.advance(0)?;
         let of_group = |&(first, members): &(usize, &[Slot])| {
-            templates.propose(first, members, outlook.as_ref(), least.max(members.len() as f32 / (4 * most) as f32))
+            templates.propose(
+                first,
+                members,
+                outlook.as_ref(),
+                least.max(members.len() as f32 / (4 * most) as f32),
+            )
         };
-        proposals.par_extend(groups.par_iter().flat_map_iter(of_group).filter(|new| !known.contains(&new.candidate)));
+        proposals.par_extend(
+            groups
+                .par_iter()
+                .flat_map_iter(of_group)
+                .filter(|new| !known.contains(&new.candidate)),
+        );
         if proposals.len() > most + most / 2 {
             least = keep_best(&mut proposals).unwrap_or(least);
         }
@@ -182,9 +292,14 @@ pub fn complete(names: &[Name], aim: Aim, most: usize, progress: &Progress) -> R
         let (name, mut signs) = (templates.name(&proposals[0])?, Signs::default());
         proposals.iter().for_each(|proposal| signs.add(proposal));
         let body = body_and_suffix(&name).0;
-        signs.0[SIGNS - 2..]
-            .copy_from_slice(&[body.len() as f32 / 100.0, body.bytes().filter(u8::is_ascii_digit).count() as f32 / 100.0]);
+        signs.0[SIGNS - 2..].copy_from_slice(&[
+            body.len() as f32 / 100.0,
+            body.bytes().filter(u8::is_ascii_digit).count() as f32 / 100.0,
+        ]);
         Some((name, signs))
     };
-    Ok(proposals.par_chunk_by(|a, b| a.candidate == b.candidate).filter_map(gather).collect())
+    Ok(proposals
+        .par_chunk_by(|a, b| a.candidate == b.candidate)
+        .filter_map(gather)
+        .collect())
 }

@@ -19,14 +19,41 @@ impl Signs {
     }
 
     pub(super) fn add(&mut self, proposal: &Proposal) {
-        let Proposal { kind, fullness, company, members, closeness, beyond, run, .. } = *proposal;
+        let Proposal {
+            kind,
+            fullness,
+            company,
+            members,
+            closeness,
+            beyond,
+            run,
+            ..
+        } = *proposal;
         let chance = proposal.chance();
-        let [by_kind @ .., total, count, size, spread, near, past, steady, sure, _, _] = &mut self.0;
-        for (most, value) in by_kind[2 * kind as usize..].iter_mut().zip([fullness, company]) {
+        let [
+            by_kind @ ..,
+            total,
+            count,
+            size,
+            spread,
+            near,
+            past,
+            steady,
+            sure,
+            _,
+            _,
+        ] = &mut self.0;
+        for (most, value) in by_kind[2 * kind as usize..]
+            .iter_mut()
+            .zip([fullness, company])
+        {
             *most = most.max(value);
         }
         (*total, *count) = (*total + proposal.worth, *count + 0.01);
-        (*size, *spread) = (size.max(members / 100.0), *spread + chance * members / 100.0);
+        (*size, *spread) = (
+            size.max(members / 100.0),
+            *spread + chance * members / 100.0,
+        );
         (*near, *past, *steady) = (near.max(closeness), past.max(beyond), steady.max(run));
         *sure = sure.max(chance * members / (members + 8.0));
     }

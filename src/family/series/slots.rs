@@ -38,12 +38,17 @@ pub fn filler(text: &[u8]) -> Filler {
 }
 
 pub fn text_of(filler: &Filler) -> &[u8] {
-    &filler[..filler.iter().position(|&byte| byte == 0).unwrap_or(filler.len())]
+    &filler[..filler
+        .iter()
+        .position(|&byte| byte == 0)
+        .unwrap_or(filler.len())]
 }
 
 /// Of letters, of digits, and of anything else.
 pub fn runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.chunk_by(|a, b| (a.is_ascii_digit(), a.is_ascii_lowercase()) == (b.is_ascii_digit(), b.is_ascii_lowercase()))
+    text.chunk_by(|a, b| {
+        (a.is_ascii_digit(), a.is_ascii_lowercase()) == (b.is_ascii_digit(), b.is_ascii_lowercase())
+    })
 }
 
 fn slots_of(body: &[u8], length: usize, mut add: impl FnMut(Kind, Range<usize>)) {
@@ -54,7 +59,8 @@ fn slots_of(body: &[u8], length: usize, mut add: impl FnMut(Kind, Range<usize>))
         if run[0].is_ascii_digit() {
             add(Kind::Number, start..end);
             // A serial number sits at one end of a longer run, or is one digit anywhere.
-            let at_ends = (2..run.len().min(6)).flat_map(|length| [start..start + length, end - length..end]);
+            let at_ends =
+                (2..run.len().min(6)).flat_map(|length| [start..start + length, end - length..end]);
             (start..end)
                 .map(|at| at..at + 1)
                 .filter(|_| run.len() > 1)
@@ -62,15 +68,20 @@ fn slots_of(body: &[u8], length: usize, mut add: impl FnMut(Kind, Range<usize>))
                 .chain(at_ends)
                 .for_each(|slot| add(Kind::Digits, slot));
         } else if run[0].is_ascii_lowercase() {
-            let at_ends = (1..=run.len().min(4)).flat_map(|length| [start..start + length, end - length..end]);
+            let at_ends = (1..=run.len().min(4))
+                .flat_map(|length| [start..start + length, end - length..end]);
             at_ends.dedup().for_each(|slot| add(Kind::Letters, slot));
         }
         if start > 0 {
-            [0..start, start..body.len()].into_iter().for_each(|slot| add(Kind::Affix, slot));
+            [0..start, start..body.len()]
+                .into_iter()
+                .for_each(|slot| add(Kind::Affix, slot));
         }
         start = end;
     }
-    [0..0, body.len()..body.len()].into_iter().for_each(|slot| add(Kind::Affix, slot));
+    [0..0, body.len()..body.len()]
+        .into_iter()
+        .for_each(|slot| add(Kind::Affix, slot));
 }
 
 /// The slots of one kind, with the members of each template together. `bodies` are the names without their suffixes.
@@ -80,18 +91,41 @@ pub fn of_kind(wanted: Kind, names: &[Name], bodies: &[&str]) -> Vec<Slot> {
         slots_of(body.as_bytes(), bytes.len(), |kind, at| {
             if kind == wanted && at.len() <= size_of::<Filler>() {
                 // Only a whole number, a suffix or an affix may change its length.
-                let length = if matches!(kind, Kind::Digits | Kind::Letters) { at.len() } else { 0 };
-                let template = FxBuildHasher.hash_one((kind, length, &bytes[..at.start], &bytes[at.end..]));
-                slots.push(Slot { template, name: index as u32, start: at.start as u8, end: at.end as u8, kind });
+                let length = if matches!(kind, Kind::Digits | Kind::Letters) {
+                    at.len()
+                } else {
+                    0
+                };
+                let template =
+                    FxBuildHasher.hash_one((kind, length, &bytes[..at.start], &bytes[at.end..]));
+                slots.push(Slot {
+                    template,
+                    name: index as u32,
+                    start: at.start as u8,
+                    end: at.end as u8,
+                    kind,
+                });
             }
         });
         slots
     };
-    let parts: Vec<_> = names.par_iter().zip(bodies).enumerate().with_max_len(1 << 14).fold(Vec::new, add_name).collect();
+    let parts: Vec<_> = names
+        .par_iter()
+        .zip(bodies)
+        .enumerate()
+        .with_max_len(1 << 14)
+        .fold(Vec::new, add_name)
+        .collect();
     let mut slots = Vec::with_capacity(parts.iter().map(Vec::len).sum());
     parts.into_iter().for_each(|part| slots.extend(part));
     slots.par_sort_unstable_by_key(|slot| (slot.template, slot.name));
     // A lone name can still move to another suffix or number. Nothing speaks for changing any other part of it.
-    let can_propose = |members: &&[Slot]| members.len() > 1 || matches!(wanted, Kind::Suffix | Kind::Number);
-    slots.chunk_by(|a, b| a.template == b.template).filter(can_propose).flatten().copied().collect()
+    let can_propose =
+        |members: &&[Slot]| members.len() > 1 || matches!(wanted, Kind::Suffix | Kind::Number);
+    slots
+        .chunk_by(|a, b| a.template == b.template)
+        .filter(can_propose)
+        .flatten()
+        .copied()
+        .collect()
 }

@@ -27,7 +27,10 @@ pub struct Alphabet {
 
 impl Alphabet {
     pub fn new(likeness: Arc<Likeness>) -> Self {
-        Self { likeness, known: Mutex::default() }
+        Self {
+            likeness,
+            known: Mutex::default(),
+        }
     }
 
     /// The most alike first.
@@ -35,8 +38,15 @@ impl Alphabet {
         if let Some(known) = lock(&self.known).get(&letter) {
             return known.clone();
         }
-        let usable = |other: &StandIn| looks_alike(letter, other.character, other.likeness) && Name::allows(other.character);
-        let found: Arc<[StandIn]> = self.likeness.stand_ins(letter).into_iter().filter(usable).collect();
+        let usable = |other: &StandIn| {
+            looks_alike(letter, other.character, other.likeness) && Name::allows(other.character)
+        };
+        let found: Arc<[StandIn]> = self
+            .likeness
+            .stand_ins(letter)
+            .into_iter()
+            .filter(usable)
+            .collect();
         lock(&self.known).insert(letter, found.clone());
         found
     }
@@ -76,11 +86,19 @@ impl Swaps {
         let (script, rule) = (letters.iter().find_map(|&c| script_of(c)), Rule::of(suffix));
         let mut swaps = Vec::new();
         for (at, &letter) in letters.iter().enumerate() {
-            for &StandIn { character, likeness, ref by_font } in alphabet.stand_ins(letter).iter() {
+            for &StandIn {
+                character,
+                likeness,
+                ref by_font,
+            } in alphabet.stand_ins(letter).iter()
+            {
                 // A name that no registry sells, or that browsers show as punycode, is less of a threat.
-                let mixes = script_of(character).is_some_and(|other| script.is_some_and(|own| own != other));
-                let refused = rule.is_some_and(|rule| !character.is_ascii() && !rule.has(character));
-                let is_its_twin = character.is_ascii() || alphabet.likeness.fold(character) == alphabet.likeness.fold(letter);
+                let mixes = script_of(character)
+                    .is_some_and(|other| script.is_some_and(|own| own != other));
+                let refused =
+                    rule.is_some_and(|rule| !character.is_ascii() && !rule.has(character));
+                let is_its_twin = character.is_ascii()
+                    || alphabet.likeness.fold(character) == alphabet.likeness.fold(letter);
                 let hurdles = [
                     (mixes, 2.5),
                     (refused, 0.7),
@@ -88,22 +106,49 @@ impl Swaps {
                     (by_font.len() < 3, 0.6),
                     (!is_its_twin, 2.0),
                 ];
-                let hurdles: f32 = hurdles.iter().filter(|(applies, _)| *applies).map(|(_, bits)| bits).sum();
-                let familiar = if LEET.contains(&(letter, character)) { -0.8 } else { 0.0 };
-                let bits = 4.8 + 10.0 * (1.0 - likeness) + obscurity(character) + hurdles + familiar;
-                swaps.push(Swap { bits, at: at..at + 1, with: [Some(character), None], likeness });
+                let hurdles: f32 = hurdles
+                    .iter()
+                    .filter(|(applies, _)| *applies)
+                    .map(|(_, bits)| bits)
+                    .sum();
+                let familiar = if LEET.contains(&(letter, character)) {
+                    -0.8
+                } else {
+                    0.0
+                };
+                let bits =
+                    4.8 + 10.0 * (1.0 - likeness) + obscurity(character) + hurdles + familiar;
+                swaps.push(Swap {
+                    bits,
+                    at: at..at + 1,
+                    with: [Some(character), None],
+                    likeness,
+                });
             }
             for (pair, one, likeness) in SEQUENCES {
                 let bits = 4.0 + 12.0 * (1.0 - likeness);
                 if one == letter {
-                    swaps.push(Swap { bits, at: at..at + 1, with: pair.map(Some), likeness });
+                    swaps.push(Swap {
+                        bits,
+                        at: at..at + 1,
+                        with: pair.map(Some),
+                        likeness,
+                    });
                 } else if letters[at..].starts_with(&pair) {
-                    swaps.push(Swap { bits, at: at..at + 2, with: [Some(one), None], likeness });
+                    swaps.push(Swap {
+                        bits,
+                        at: at..at + 2,
+                        with: [Some(one), None],
+                        likeness,
+                    });
                 }
             }
         }
         swaps.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-        Self { letters: letters.to_vec(), swaps }
+        Self {
+            letters: letters.to_vec(),
+            swaps,
+        }
     }
 
     fn apply<'s>(&self, swaps: impl Iterator<Item = &'s Swap> + Clone) -> String {
@@ -126,14 +171,33 @@ impl Swaps {
     pub fn add_repeated_and_whole_script(&self, drafts: &mut Drafts) {
         let key = |swap: &&Swap| (&self.letters[swap.at.clone()], swap.with);
         let alike = self.swaps.iter().sorted_by_key(key).chunk_by(key);
-        for same in alike.into_iter().map(|(_, same)| same.collect_vec()).filter(|same| same.len() > 1) {
-            drafts.add(same[0].bits + 1.5, RepeatedHomoglyph, self.apply(same.iter().copied()));
+        for same in alike
+            .into_iter()
+            .map(|(_, same)| same.collect_vec())
+            .filter(|same| same.len() > 1)
+        {
+            drafts.add(
+                same[0].bits + 1.5,
+                RepeatedHomoglyph,
+                self.apply(same.iter().copied()),
+            );
             for pair in same.iter().take(4).copied().combinations(2) {
-                drafts.add(same[0].bits + 3.0, RepeatedHomoglyph, self.apply(pair.into_iter()));
+                drafts.add(
+                    same[0].bits + 3.0,
+                    RepeatedHomoglyph,
+                    self.apply(pair.into_iter()),
+                );
             }
         }
-        for script in [Script::Cyrillic, Script::Greek, Script::Armenian, Script::Latin] {
-            let in_script = |swap: &&Swap| swap.with[1].is_none() && swap.with[0].and_then(script_of) == Some(script);
+        for script in [
+            Script::Cyrillic,
+            Script::Greek,
+            Script::Armenian,
+            Script::Latin,
+        ] {
+            let in_script = |swap: &&Swap| {
+                swap.with[1].is_none() && swap.with[0].and_then(script_of) == Some(script)
+            };
             let best = |at: usize| {
                 self.swaps
                     .iter()
@@ -141,10 +205,15 @@ impl Swaps {
                     .filter(in_script)
                     .min_by_key(|swap| cheapest_first(swap.likeness))
             };
-            let foreign = (0..self.letters.len()).filter(|&at| script_of(self.letters[at]).is_some_and(|own| own != script));
+            let foreign = (0..self.letters.len())
+                .filter(|&at| script_of(self.letters[at]).is_some_and(|own| own != script));
             if let Some(swaps) = foreign.map(best).collect::<Option<Vec<_>>>() {
                 let unlike: f32 = swaps.iter().map(|swap| 1.0 - swap.likeness).sum();
-                drafts.add(5.0 + 6.0 * unlike, WholeScript, self.apply(swaps.into_iter()));
+                drafts.add(
+                    5.0 + 6.0 * unlike,
+                    WholeScript,
+                    self.apply(swaps.into_iter()),
+                );
             }
         }
     }
@@ -161,29 +230,48 @@ impl Swaps {
             last: usize,
             rest: usize,
         }
-        let taken: Vec<u64> = self.swaps.iter().map(|swap| swap.at.clone().fold(0, |taken, at| taken | 1 << (at % 64))).collect();
-        let (mut sets, mut frontier, mut pending) = (vec![Set::default()], BinaryHeap::new(), vec![(0, 0)]);
+        let taken: Vec<u64> = self
+            .swaps
+            .iter()
+            .map(|swap| swap.at.clone().fold(0, |taken, at| taken | 1 << (at % 64)))
+            .collect();
+        let (mut sets, mut frontier, mut pending) =
+            (vec![Set::default()], BinaryHeap::new(), vec![(0, 0)]);
         std::iter::from_fn(move || {
             for (rest, from) in pending.drain(..) {
-                let Set { bits, taken: used, .. } = sets[rest];
+                let Set {
+                    bits, taken: used, ..
+                } = sets[rest];
                 if let Some(last) = (from..taken.len()).find(|&next| taken[next] & used == 0) {
-                    let bits = bits + self.swaps[last].bits + if rest == 0 { 0.0 } else { FURTHER_BITS };
+                    let bits =
+                        bits + self.swaps[last].bits + if rest == 0 { 0.0 } else { FURTHER_BITS };
                     frontier.push((cheapest_first(bits), sets.len()));
-                    sets.push(Set { bits, taken: used | taken[last], last, rest });
+                    sets.push(Set {
+                        bits,
+                        taken: used | taken[last],
+                        last,
+                        rest,
+                    });
                 }
             }
             let (_, at) = frontier.pop()?;
             let set = sets[at];
             pending.extend([(at, set.last + 1), (set.rest, set.last + 1)]);
             let members =
-                std::iter::successors(Some(set), |set| (set.rest != 0).then(|| sets[set.rest])).map(|set| &self.swaps[set.last]);
+                std::iter::successors(Some(set), |set| (set.rest != 0).then(|| sets[set.rest]))
+                    .map(|set| &self.swaps[set.last]);
             let last = &self.swaps[set.last];
             let technique = match set.rest {
                 0 if last.at.len() > 1 || last.with[1].is_some() => LetterPair,
                 0 => Homoglyph,
                 _ => SeveralHomoglyphs,
             };
-            Some(Draft { bits: set.bits, technique, label: self.apply(members), suffix: None })
+            Some(Draft {
+                bits: set.bits,
+                technique,
+                label: self.apply(members),
+                suffix: None,
+            })
         })
     }
 }

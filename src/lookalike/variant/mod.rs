@@ -50,7 +50,12 @@ struct Drafts(Vec<Draft>);
 
 impl Drafts {
     fn add(&mut self, bits: f32, technique: Technique, label: String) {
-        self.0.push(Draft { bits, technique, label, suffix: None });
+        self.0.push(Draft {
+            bits,
+            technique,
+            label,
+            suffix: None,
+        });
     }
 
     fn sorted(mut self) -> Vec<Draft> {
@@ -65,12 +70,19 @@ fn cheapest_first(bits: f32) -> Reverse<u32> {
 }
 
 /// Every typo under every other suffix, cheapest first, without making them all.
-fn typos_with_suffixes(typos: Vec<Draft>, suffixes: Vec<(f32, String)>) -> impl Iterator<Item = Draft> {
+fn typos_with_suffixes(
+    typos: Vec<Draft>,
+    suffixes: Vec<(f32, String)>,
+) -> impl Iterator<Item = Draft> {
     let mut frontier = BinaryHeap::from([(cheapest_first(0.0), 0, 0)]);
     std::iter::from_fn(move || {
         let (_, typo, suffix) = frontier.pop()?;
-        let bits = |typo: usize, suffix: usize| Some(typos.get(typo)?.bits + suffixes.get(suffix)?.0);
-        for (typo, suffix) in [(typo, suffix + 1)].into_iter().chain((suffix == 0).then_some((typo + 1, 0))) {
+        let bits =
+            |typo: usize, suffix: usize| Some(typos.get(typo)?.bits + suffixes.get(suffix)?.0);
+        for (typo, suffix) in [(typo, suffix + 1)]
+            .into_iter()
+            .chain((suffix == 0).then_some((typo + 1, 0)))
+        {
             frontier.extend(bits(typo, suffix).map(|bits| (cheapest_first(bits), typo, suffix)));
         }
         let bits = bits(typo, suffix)?;
@@ -84,7 +96,11 @@ fn typos_with_suffixes(typos: Vec<Draft>, suffixes: Vec<(f32, String)>) -> impl 
 }
 
 /// Distinct valid names, none of them the brand's own. `lure_words` are added to the built-in ones.
-pub fn variants(brand: &Brand, alphabet: &Alphabet, lure_words: &[String]) -> impl Iterator<Item = Variant> + use<> {
+pub fn variants(
+    brand: &Brand,
+    alphabet: &Alphabet,
+    lure_words: &[String],
+) -> impl Iterator<Item = Variant> + use<> {
     let (label, own_suffix) = (brand.label(), brand.domain.parts().suffix.to_owned());
     let letters = label.chars().collect_vec();
     let typos = spelling::typos(&letters).sorted();
@@ -109,10 +125,17 @@ pub fn variants(brand: &Brand, alphabet: &Alphabet, lure_words: &[String]) -> im
     let named = drafts.map_while(move |draft| {
         let name = Name::assemble(&draft.label, draft.suffix.as_deref().unwrap_or(&own_suffix));
         let name = name.filter(|name| {
-            !name.is_under(own.ascii()) && (!needs_full_check || name.is_valid()) && seen.insert(name.fingerprint())
+            !name.is_under(own.ascii())
+                && (!needs_full_check || name.is_valid())
+                && seen.insert(name.fingerprint())
         });
         refused = if name.is_some() { 0 } else { refused + 1 };
-        (refused < 20_000).then(|| name.map(|name| Variant { name, technique: draft.technique }))
+        (refused < 20_000).then(|| {
+            name.map(|name| Variant {
+                name,
+                technique: draft.technique,
+            })
+        })
     });
     named.flatten()
 }

@@ -12,9 +12,16 @@ use crate::name::{Name, to_unicode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Registrability {
-    Allowed { source: &'static str },
-    Refused { reason: String, source: &'static str },
-    Unknown { reason: String },
+    Allowed {
+        source: &'static str,
+    },
+    Refused {
+        reason: String,
+        source: &'static str,
+    },
+    Unknown {
+        reason: String,
+    },
 }
 
 impl Registrability {
@@ -30,7 +37,9 @@ impl Registrability {
 impl fmt::Display for Registrability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Allowed { source } => write!(f, "Allowed by {source}. It may or may not be taken."),
+            Self::Allowed { source } => {
+                write!(f, "Allowed by {source}. It may or may not be taken.")
+            }
             Self::Refused { reason, source } => write!(f, "Not allowed by {source}: {reason}."),
             Self::Unknown { reason } => write!(f, "Unknown: {reason}."),
         }
@@ -54,7 +63,11 @@ pub struct Rule {
     others: Others,
 }
 
-const VERISIGN: &[&str] = &["a-zß-öø-ɐɒ-ɠɢ-ɨɪ-ʯᴀ-ᴥᵫ-ᵷᵹ-ᶚḁ-ỿⅎↄⱡ-ⱻꜣ-ꞎꞑꞡ-ꞩꟺ-ꟿ", "а-ԧᴫꙁ-ꚗ", "ͱ-ͽΐά-ώϗ-ϡϳϸϻϼᴦ-ᴪἀ-ῶ"];
+const VERISIGN: &[&str] = &[
+    "a-zß-öø-ɐɒ-ɠɢ-ɨɪ-ʯᴀ-ᴥᵫ-ᵷᵹ-ᶚḁ-ỿⅎↄⱡ-ⱻꜣ-ꞎꞑꞡ-ꞩꟺ-ꟿ",
+    "а-ԧᴫꙁ-ꚗ",
+    "ͱ-ͽΐά-ώϗ-ϡϳϸϻϼᴦ-ᴪἀ-ῶ",
+];
 const PIR: &[&str] = &[
     "a-zäåæéöøü",
     "a-záéíñóúü",
@@ -74,7 +87,13 @@ const fn rule(
     tables: &'static [&'static str],
     others: Others,
 ) -> Rule {
-    Rule { suffixes, source, shortest, tables, others }
+    Rule {
+        suffixes,
+        source,
+        shortest,
+        tables,
+        others,
+    }
 }
 
 #[rustfmt::skip]
@@ -124,7 +143,10 @@ impl Rule {
     }
 
     fn judge(&self, label: &str, suffix: &str) -> Registrability {
-        let refused = |reason: String| Registrability::Refused { reason, source: self.source };
+        let refused = |reason: String| Registrability::Refused {
+            reason,
+            source: self.source,
+        };
         let stray = label.chars().find(|&c| !self.has(c));
         // Verisign's Latin table is known whole, and leaves out ɑ, ɡ and ɩ on purpose. EURid keeps other scripts for other suffixes.
         let surely_refused = |c: char| match suffix {
@@ -133,16 +155,33 @@ impl Rule {
             _ => self.others == Others::Refused,
         };
         match stray {
-            _ if label.chars().count() < self.shortest && (label.is_ascii() || self.tables != VERISIGN) => {
+            _ if label.chars().count() < self.shortest
+                && (label.is_ascii() || self.tables != VERISIGN) =>
+            {
                 refused(format!("it is shorter than {} characters", self.shortest))
             }
-            _ if matches!(suffix, "nl" | "cz") && label.contains("--") => refused("it has two hyphens in a row".to_owned()),
-            _ if self.tables.iter().any(|table| label.chars().all(|c| in_table(table, c))) => {
-                Registrability::Allowed { source: self.source }
+            _ if matches!(suffix, "nl" | "cz") && label.contains("--") => {
+                refused("it has two hyphens in a row".to_owned())
+            }
+            _ if self
+                .tables
+                .iter()
+                .any(|table| label.chars().all(|c| in_table(table, c))) =>
+            {
+                Registrability::Allowed {
+                    source: self.source,
+                }
             }
             Some(c) if surely_refused(c) => refused(format!("it has {}", name_character(c))),
-            _ if !label.is_single_script() && !label.chars().any(|c| c >= '\u{3000}') => refused("it mixes alphabets".to_owned()),
-            _ => Registrability::Unknown { reason: format!("{} may allow more than the letters recorded here", self.source) },
+            _ if !label.is_single_script() && !label.chars().any(|c| c >= '\u{3000}') => {
+                refused("it mixes alphabets".to_owned())
+            }
+            _ => Registrability::Unknown {
+                reason: format!(
+                    "{} may allow more than the letters recorded here",
+                    self.source
+                ),
+            },
         }
     }
 }
@@ -151,14 +190,21 @@ impl Rule {
 pub fn registrability(name: &Name) -> Registrability {
     let parts = name.parts();
     let label = to_unicode(parts.label);
-    let by_idna = |reason: String| Registrability::Refused { reason, source: "IDNA2008" };
+    let by_idna = |reason: String| Registrability::Refused {
+        reason,
+        source: "IDNA2008",
+    };
     if let Some(c) = label.chars().find(|&c| !Name::allows_in_context(c)) {
         return by_idna(format!("it has {}", name_character(c)));
     }
     match Rule::of(parts.suffix) {
-        _ if !name.is_valid() => by_idna("its hyphens, marks or directions of writing are not in a permitted order".to_owned()),
+        _ if !name.is_valid() => by_idna(
+            "its hyphens, marks or directions of writing are not in a permitted order".to_owned(),
+        ),
         Some(rule) => rule.judge(&label, parts.suffix),
-        None => Registrability::Unknown { reason: format!("there is no rule here for .{}", to_unicode(parts.suffix)) },
+        None => Registrability::Unknown {
+            reason: format!("there is no rule here for .{}", to_unicode(parts.suffix)),
+        },
     }
 }
 
@@ -169,12 +215,22 @@ mod tests {
     #[test]
     fn judges_the_whole_label_by_its_registry() {
         for (verdict, names) in [
-            ("yes", "acme.com ạcme.com аре.com straße.de ąę.org a.de bücher.ch дом.рф a.bc.com"),
-            ("no", "аcme.com ɑcme.com a.com ạcme.de äcme.co.uk straße.ch ab.ch dom.рф a--b.nl -ab.com ab--c.com ☃a.com аре.eu"),
+            (
+                "yes",
+                "acme.com ạcme.com аре.com straße.de ąę.org a.de bücher.ch дом.рф a.bc.com",
+            ),
+            (
+                "no",
+                "аcme.com ɑcme.com a.com ạcme.de äcme.co.uk straße.ch ab.ch dom.рф a--b.nl -ab.com ab--c.com ☃a.com аре.eu",
+            ),
             ("unknown", "acme.xyz acme.pages.dev 日本語.com ñą.org"),
         ] {
             for name in names.split(' ') {
-                assert_eq!(registrability(&name.parse().unwrap()).word(), verdict, "{name}");
+                assert_eq!(
+                    registrability(&name.parse().unwrap()).word(),
+                    verdict,
+                    "{name}"
+                );
             }
         }
     }
@@ -183,7 +239,13 @@ mod tests {
     fn tables_have_the_sizes_that_their_registries_state() {
         for (suffix, letters) in [("de", 93), ("fr", 30), ("ch", 32), ("at", 34), ("no", 23)] {
             let rule = Rule::of(suffix).unwrap();
-            assert_eq!(('\u{80}'..'\u{3000}').filter(|&c| rule.has(c) && Name::allows(c)).count(), letters, "{suffix}");
+            assert_eq!(
+                ('\u{80}'..'\u{3000}')
+                    .filter(|&c| rule.has(c) && Name::allows(c))
+                    .count(),
+                letters,
+                "{suffix}"
+            );
         }
     }
 }

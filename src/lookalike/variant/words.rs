@@ -20,27 +20,55 @@ const SOUND_ALIKE: &str = "air heir,aid aide,ad add,ate eight 8,bare bear,base b
 pub fn add(label: &str, own_lures: &[String], drafts: &mut Drafts) {
     let words = Ordinary::shipped().words_of(label);
     let rewritten = |at: usize, with: &str| {
-        words.iter().enumerate().map(|(index, &word)| if index == at { with } else { word }).collect::<String>()
+        words
+            .iter()
+            .enumerate()
+            .map(|(index, &word)| if index == at { with } else { word })
+            .collect::<String>()
     };
     for (at, &word) in words.iter().enumerate() {
         for (groups, bits, technique) in [(NUMBERS, 7.5, Numeral), (SOUND_ALIKE, 8.0, Homophone)] {
-            let alike = groups.split(',').filter(|group| group.split(' ').contains(&word)).flat_map(|group| group.split(' '));
+            let alike = groups
+                .split(',')
+                .filter(|group| group.split(' ').contains(&word))
+                .flat_map(|group| group.split(' '));
             alike.for_each(|other| drafts.add(bits, technique, rewritten(at, other)));
         }
         if word.ends_with(|c: char| c.is_ascii_alphabetic()) {
-            drafts.add(if at + 1 == words.len() { 6.0 } else { 8.0 }, Plural, rewritten(at, &other_number(word)));
+            drafts.add(
+                if at + 1 == words.len() { 6.0 } else { 8.0 },
+                Plural,
+                rewritten(at, &other_number(word)),
+            );
         }
     }
-    let spoken = words.iter().copied().filter(|&word| word != "-").collect_vec();
+    let spoken = words
+        .iter()
+        .copied()
+        .filter(|&word| word != "-")
+        .collect_vec();
     if (2..=4).contains(&spoken.len()) {
         drafts.add(5.5, Hyphen, spoken.join("-"));
         for order in spoken.iter().permutations(spoken.len()) {
-            ["", "-"].into_iter().for_each(|joint| drafts.add(9.0 + spoken.len() as f32, WordOrder, order.iter().join(joint)));
+            ["", "-"].into_iter().for_each(|joint| {
+                drafts.add(
+                    9.0 + spoken.len() as f32,
+                    WordOrder,
+                    order.iter().join(joint),
+                )
+            });
         }
     }
     drafts.add(6.0, MissingDot, format!("www{label}"));
-    let built_in = LURE_WORDS.iter().enumerate().map(|(rank, &word)| (7.0 + 0.8 * (1.0 + rank as f32).log2(), word));
-    for (bits, word) in own_lures.iter().map(|word| (6.0, word.as_str())).chain(built_in) {
+    let built_in = LURE_WORDS
+        .iter()
+        .enumerate()
+        .map(|(rank, &word)| (7.0 + 0.8 * (1.0 + rank as f32).log2(), word));
+    for (bits, word) in own_lures
+        .iter()
+        .map(|word| (6.0, word.as_str()))
+        .chain(built_in)
+    {
         drafts.add(bits, LureWord, format!("{label}-{word}"));
         drafts.add(bits + 0.5, LureWord, format!("{label}{word}"));
         drafts.add(bits + 0.7, LureWord, format!("{word}-{label}"));
@@ -50,11 +78,20 @@ pub fn add(label: &str, own_lures: &[String], drafts: &mut Drafts) {
 
 /// The plural of a singular, and the singular of a plural.
 fn other_number(word: &str) -> String {
-    match (word.strip_suffix("ies"), word.strip_suffix('y'), word.strip_suffix('s')) {
+    match (
+        word.strip_suffix("ies"),
+        word.strip_suffix('y'),
+        word.strip_suffix('s'),
+    ) {
         (Some(stem), _, _) => format!("{stem}y"),
         (_, Some(stem), _) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
         (_, _, Some(stem)) if !stem.ends_with('s') => stem.to_owned(),
-        _ if ["s", "x", "z", "ch", "sh"].iter().any(|ending| word.ends_with(ending)) => format!("{word}es"),
+        _ if ["s", "x", "z", "ch", "sh"]
+            .iter()
+            .any(|ending| word.ends_with(ending)) =>
+        {
+            format!("{word}es")
+        }
         _ => format!("{word}s"),
     }
 }

@@ -16,21 +16,40 @@ use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
 use crate::ui::widgets::{muted, scrolled_rows, text_field};
 
-fn add(shell: &mut Shell, store: &Store, read: impl FnOnce() -> Result<Vec<FontFile>> + Send + 'static) {
+fn add(
+    shell: &mut Shell,
+    store: &Store,
+    read: impl FnOnce() -> Result<Vec<FontFile>> + Send + 'static,
+) {
     shell.start_in(store, "Loading the font", |project, _| {
         let added = counted(project.add_fonts(&read()?)?, "font");
-        Ok(vec![Request::Show(Screen::Fonts), Request::Tell(format!("Added {added}. It counts from the next check on."))])
+        Ok(vec![
+            Request::Show(Screen::Fonts),
+            Request::Tell(format!("Added {added}. It counts from the next check on.")),
+        ])
     });
 }
 
 pub fn load_fonts(shell: &mut Shell, store: &Store, paths: Vec<PathBuf>) {
-    add(shell, store, move || paths.iter().map(|path| fonts::read(path)).flatten_ok().collect());
+    add(shell, store, move || {
+        paths
+            .iter()
+            .map(|path| fonts::read(path))
+            .flatten_ok()
+            .collect()
+    });
 }
 
 pub fn load_font(shell: &mut Shell) {
-    shell.ask(PathDialog::open("Load a TTF, OTF or TTC font", "Load", |path, shell, store| {
-        store.into_iter().for_each(|store| load_fonts(shell, store, vec![path.clone()]));
-    }));
+    shell.ask(PathDialog::open(
+        "Load a TTF, OTF or TTC font",
+        "Load",
+        |path, shell, store| {
+            store
+                .into_iter()
+                .for_each(|store| load_fonts(shell, store, vec![path.clone()]));
+        },
+    ));
 }
 
 #[derive(Default)]
@@ -46,25 +65,54 @@ impl Dialog for InstalledFonts {
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) -> State {
-        muted(ui, "A copy goes into the project, so check that its licence lets you pass it on.");
-        text_field(ui, "Search fonts", &mut self.search, "Search", f32::INFINITY);
-        let names = self.names.get(ui.ctx(), &(), || |_| Ok(fonts::installed_names()));
+        muted(
+            ui,
+            "A copy goes into the project, so check that its licence lets you pass it on.",
+        );
+        text_field(
+            ui,
+            "Search fonts",
+            &mut self.search,
+            "Search",
+            f32::INFINITY,
+        );
+        let names = self
+            .names
+            .get(ui.ctx(), &(), || |_| Ok(fonts::installed_names()));
         let search = self.search.to_lowercase();
-        let matching =
-            names.iter().flat_map(|names| names.iter()).filter(|name| name.to_lowercase().contains(&search)).collect_vec();
+        let matching = names
+            .iter()
+            .flat_map(|names| names.iter())
+            .filter(|name| name.to_lowercase().contains(&search))
+            .collect_vec();
         ui.allocate_ui(egui::vec2(ui.available_width(), 260.0), |ui| {
             if matching.is_empty() {
-                muted(ui, if names.is_some() { "No installed font matches." } else { "Looking for fonts…" });
+                muted(
+                    ui,
+                    if names.is_some() {
+                        "No installed font matches."
+                    } else {
+                        "Looking for fonts…"
+                    },
+                );
             }
             ui.spacing_mut().item_spacing.y = 0.0;
             scrolled_rows(ui, 28.0, matching.len(), |ui, row| {
-                drop(ui.selectable_value(&mut self.chosen, Some(matching[row].clone()), matching[row]))
+                drop(ui.selectable_value(
+                    &mut self.chosen,
+                    Some(matching[row].clone()),
+                    matching[row],
+                ))
             });
         });
         let answer = buttons_ui(ui, "Load", self.chosen.is_some());
         if let (Some(true), Some(name), Some(store)) = (answer, self.chosen.clone(), store) {
             add(shell, store, move || Ok(vec![fonts::installed(&name)?]));
         }
-        if answer.is_some() { State::Closed } else { State::Open }
+        if answer.is_some() {
+            State::Closed
+        } else {
+            State::Open
+        }
     }
 }

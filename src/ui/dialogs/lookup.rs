@@ -29,8 +29,17 @@ struct LookupDialog {
 fn ask(shell: &mut Shell, title: String, work: Work) {
     let sources = shell.preferences.lookups.clone();
     let is_on = sources.is_some();
-    let Sources { resolver, no_rdap, geo, .. } = sources.unwrap_or_default();
-    let geo = [0, 1].map(|at| geo.get(at).map(|file| file.to_string_lossy().into_owned()).unwrap_or_default());
+    let Sources {
+        resolver,
+        no_rdap,
+        geo,
+        ..
+    } = sources.unwrap_or_default();
+    let geo = [0, 1].map(|at| {
+        geo.get(at)
+            .map(|file| file.to_string_lossy().into_owned())
+            .unwrap_or_default()
+    });
     shell.ask(LookupDialog {
         title,
         is_on,
@@ -43,32 +52,56 @@ fn ask(shell: &mut Shell, title: String, work: Work) {
 
 pub fn look_up(shell: &mut Shell, what: &str, names: Vec<Name>) {
     let title = format!("Look up {}", counted(names.len(), what));
-    ask(shell, title, Box::new(|project, sources, progress| lookups::look_up(names, sources, Some(project), progress)));
-}
-
-pub fn discover(shell: &mut Shell, brands: Vec<crate::lookalike::Brand>) {
-    let title = format!("Find which of the top {TOP_VARIANTS} variants of {} are registered", counted(brands.len(), "brand"));
     ask(
         shell,
         title,
-        Box::new(move |project, sources, progress| lookups::discover(project, &brands, TOP_VARIANTS, sources, progress)),
+        Box::new(|project, sources, progress| {
+            lookups::look_up(names, sources, Some(project), progress)
+        }),
+    );
+}
+
+pub fn discover(shell: &mut Shell, brands: Vec<crate::lookalike::Brand>) {
+    let title = format!(
+        "Find which of the top {TOP_VARIANTS} variants of {} are registered",
+        counted(brands.len(), "brand")
+    );
+    ask(
+        shell,
+        title,
+        Box::new(move |project, sources, progress| {
+            lookups::discover(project, &brands, TOP_VARIANTS, sources, progress)
+        }),
     );
 }
 
 pub fn import_evidence(shell: &mut Shell) {
-    shell.ask(PathDialog::open("Import evidence: dnstwist's CSV or JSON, or a zone file", "Import", |path, shell, store| {
-        let Some(store) = store else { return };
-        shell.start_in(store, "Importing evidence", |project, progress| {
-            Ok(vec![Request::Tell(lookups::import(project, &Source::File(path), progress)?.summary())])
-        });
-    }));
+    shell.ask(PathDialog::open(
+        "Import evidence: dnstwist's CSV or JSON, or a zone file",
+        "Import",
+        |path, shell, store| {
+            let Some(store) = store else { return };
+            shell.start_in(store, "Importing evidence", |project, progress| {
+                Ok(vec![Request::Tell(
+                    lookups::import(project, &Source::File(path), progress)?.summary(),
+                )])
+            });
+        },
+    ));
 }
 
 impl LookupDialog {
     fn sources(&self) -> Option<Sources> {
-        let typed = |text: &String| Some(text.trim().trim_matches('"').to_owned()).filter(|text| !text.is_empty());
+        let typed = |text: &String| {
+            Some(text.trim().trim_matches('"').to_owned()).filter(|text| !text.is_empty())
+        };
         let geo = self.geo.iter().filter_map(typed).map(Into::into).collect();
-        self.is_on.then(|| Sources { resolver: typed(&self.resolver), rdap: None, no_rdap: !self.ask_registries, geo })
+        self.is_on.then(|| Sources {
+            resolver: typed(&self.resolver),
+            rdap: None,
+            no_rdap: !self.ask_registries,
+            geo,
+        })
     }
 }
 
@@ -92,11 +125,17 @@ impl Dialog for LookupDialog {
             text_field(ui, "Country file", &mut self.geo[0], "The path of a country file (.mmdb)", f32::INFINITY);
             text_field(ui, "Network file", &mut self.geo[1], "The path of a network owner file (.mmdb)", f32::INFINITY);
         });
-        let Some(go) = buttons_ui(ui, "Look up", self.is_on) else { return State::Open };
-        if let (true, Some(store), Some(sources), Some(work)) = (go, store, self.sources(), self.work.take()) {
+        let Some(go) = buttons_ui(ui, "Look up", self.is_on) else {
+            return State::Open;
+        };
+        if let (true, Some(store), Some(sources), Some(work)) =
+            (go, store, self.sources(), self.work.take())
+        {
             shell.change_preferences(|preferences| preferences.lookups = Some(sources.clone()));
             shell.start_in(store, "Looking up", move |project, progress| {
-                Ok(vec![Request::Tell(work(project, &sources, progress)?.summary())])
+                Ok(vec![Request::Tell(
+                    work(project, &sources, progress)?.summary(),
+                )])
             });
         }
         State::Closed

@@ -38,17 +38,29 @@ pub trait Dialog: Send {
     fn receive(&mut self, _files: Vec<PathBuf>, _text: Option<String>) {}
 }
 
-pub fn show(ctx: &Context, slot: &mut Option<Box<dyn Dialog>>, shell: &mut Shell, store: Option<&Store>) {
+pub fn show(
+    ctx: &Context,
+    slot: &mut Option<Box<dyn Dialog>>,
+    shell: &mut Shell,
+    store: Option<&Store>,
+) {
     let Some(dialog) = slot else { return };
     let frame = Frame::window(&ctx.global_style()).inner_margin(L);
-    let modal = Modal::new(egui::Id::unique(dialog.title())).frame(frame).show(ctx, |ui| {
-        ui.set_width(560.0);
-        ui.label(RichText::new(dialog.title()).font(theme::bold(17.0)));
-        let room = ctx.content_rect().height() - 6.0 * L;
-        egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| dialog.ui(ui, shell, store)).inner
-    });
+    let modal = Modal::new(egui::Id::unique(dialog.title()))
+        .frame(frame)
+        .show(ctx, |ui| {
+            ui.set_width(560.0);
+            ui.label(RichText::new(dialog.title()).font(theme::bold(17.0)));
+            let room = ctx.content_rect().height() - 6.0 * L;
+            egui::ScrollArea::vertical()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| dialog.ui(ui, shell, store))
+                .inner
+        });
     // A click beside the dialog does not close it, since that would lose what was typed.
-    let escaped = !modal.any_popup_open && ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
+    let escaped = !modal.any_popup_open
+        && ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
     if modal.inner == State::Closed || escaped {
         *slot = None;
         ctx.request_repaint();
@@ -58,7 +70,8 @@ pub fn show(ctx: &Context, slot: &mut Option<Box<dyn Dialog>>, shell: &mut Shell
 /// The closing row: `Some(true)` to go ahead, `Some(false)` to cancel.
 pub fn buttons_ui(ui: &mut Ui, action: &str, ready: bool) -> Option<bool> {
     ui.add_space(XS);
-    let by_keys = ready && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::Enter));
+    let by_keys = ready
+        && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::Enter));
     let row = ui.horizontal(|ui| {
         widgets::on_the_right(ui, |ui| {
             let go = widgets::primary_if(ui, ready, action).clicked() || by_keys;

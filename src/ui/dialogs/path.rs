@@ -33,25 +33,43 @@ impl PathField {
     /// As people paste it: perhaps in quotes, or starting with `~`.
     pub fn path(&self) -> Option<PathBuf> {
         let text = self.text.trim().trim_matches(['"', '\'']);
-        let in_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+        let in_home = text
+            .strip_prefix("~/")
+            .and_then(|rest| Some(dirs::home_dir()?.join(rest)));
         (!text.is_empty()).then(|| in_home.unwrap_or_else(|| text.into()))
     }
 
     /// Returns the field, and any files that were just chosen by browsing.
     pub fn ui(&mut self, ui: &mut Ui, browse: Browse) -> (egui::Response, Vec<PathBuf>) {
         let row = ui.horizontal(|ui| {
-            let field = text_field(ui, "File", &mut self.text, "Type the path of a file", ui.available_width() - 96.0);
-            if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
+            let field = text_field(
+                ui,
+                "File",
+                &mut self.text,
+                "Type the path of a file",
+                ui.available_width() - 96.0,
+            );
+            if ui
+                .add_enabled(self.browsing.is_none(), egui::Button::new("Browse…"))
+                .clicked()
+            {
                 self.browse(ui.ctx(), browse);
             }
             field
         });
-        let chosen = self.browsing.as_ref().and_then(Pending::poll).map(Result::unwrap_or_default);
+        let chosen = self
+            .browsing
+            .as_ref()
+            .and_then(Pending::poll)
+            .map(Result::unwrap_or_default);
         if let Some(chosen) = &chosen {
             (self.browsing, self.browsed_in_vain) = (None, chosen.is_empty());
         }
         if self.browsed_in_vain {
-            widgets::caption(ui, "No file was chosen. If no dialog appeared, type the path or drop the file here.");
+            widgets::caption(
+                ui,
+                "No file was chosen. If no dialog appeared, type the path or drop the file here.",
+            );
         }
         (row.inner, chosen.unwrap_or_default())
     }
@@ -72,7 +90,13 @@ impl PathField {
         where
             T: 'static,
         {
-            Pending::start(ctx, move || Ok(pollster::block_on(answer).into_iter().flat_map(files).map(PathBuf::from).collect()))
+            Pending::start(ctx, move || {
+                Ok(pollster::block_on(answer)
+                    .into_iter()
+                    .flat_map(files)
+                    .map(PathBuf::from)
+                    .collect())
+            })
         }
         self.browsing = Some(match browse {
             Browse::Open => wait(ctx, dialog.pick_file(), |file| vec![file]),
@@ -114,7 +138,9 @@ impl PathDialog<()> {
         Self {
             browse: Browse::Open,
             field: PathField::default(),
-            ..Self::save(title, action, "", (), |path, (), shell, store| then(path, shell, store))
+            ..Self::save(title, action, "", (), |path, (), shell, store| {
+                then(path, shell, store)
+            })
         }
     }
 }
@@ -127,9 +153,16 @@ impl<O> PathDialog<O> {
         options: O,
         then: impl FnOnce(PathBuf, O, &mut Shell, Option<&Store>) + Send + 'static,
     ) -> Self {
-        let text =
-            dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join(file_name).to_string_lossy().into_owned();
-        let field = PathField { text, ..PathField::default() };
+        let text = dirs::document_dir()
+            .or_else(dirs::home_dir)
+            .unwrap_or_default()
+            .join(file_name)
+            .to_string_lossy()
+            .into_owned();
+        let field = PathField {
+            text,
+            ..PathField::default()
+        };
         Self {
             title: title.to_owned(),
             action,
@@ -147,13 +180,22 @@ impl<O: Options> Dialog for PathDialog<O> {
     }
 
     fn receive(&mut self, files: Vec<PathBuf>, text: Option<String>) {
-        if let Some(text) = files.first().map(|path| path.to_string_lossy().into_owned()).or(text) {
+        if let Some(text) = files
+            .first()
+            .map(|path| path.to_string_lossy().into_owned())
+            .or(text)
+        {
             self.field.text = text;
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) -> State {
-        if let Some((ending, path)) = self.then.as_mut().and_then(|(options, _)| options.ui(ui)).zip(self.field.path()) {
+        if let Some((ending, path)) = self
+            .then
+            .as_mut()
+            .and_then(|(options, _)| options.ui(ui))
+            .zip(self.field.path())
+        {
             self.field.text = path.with_extension(ending).to_string_lossy().into_owned();
         }
         let (field, browsed) = self.field.ui(ui, self.browse);
@@ -162,37 +204,74 @@ impl<O: Options> Dialog for PathDialog<O> {
         }
         let picked = !browsed.is_empty();
         self.receive(browsed, None);
-        let taken = self.field.path().filter(|path| self.browse == Browse::Save && path.is_file());
+        let taken = self
+            .field
+            .path()
+            .filter(|path| self.browse == Browse::Save && path.is_file());
         let protected = taken.as_deref().is_some_and(is_project);
         if taken.is_some() {
             problem(
                 ui,
-                if protected { "That file is a project. Choose another name." } else { "That file exists and will be replaced." },
+                if protected {
+                    "That file is a project. Choose another name."
+                } else {
+                    "That file exists and will be replaced."
+                },
             );
         }
         let path = self.field.path().filter(|_| !protected);
-        let answer =
-            buttons_ui(ui, self.action, path.is_some()).or((path.is_some() && (picked || submitted(&field))).then_some(true));
-        if let (Some(true), Some(path), Some((options, then))) = (answer, path, self.then.take_if(|_| answer.is_some())) {
+        let answer = buttons_ui(ui, self.action, path.is_some())
+            .or((path.is_some() && (picked || submitted(&field))).then_some(true));
+        if let (Some(true), Some(path), Some((options, then))) =
+            (answer, path, self.then.take_if(|_| answer.is_some()))
+        {
             then(path, options, shell, store);
         }
-        if answer.is_some() { State::Closed } else { State::Open }
+        if answer.is_some() {
+            State::Closed
+        } else {
+            State::Open
+        }
     }
 }
 
 pub fn saved(path: &Path, remarks: &[String]) -> Vec<Request> {
-    vec![Request::Tell(format!("Saved {}\n{}", inert(&path.to_string_lossy()), remarks.join(" ")).trim_end().to_owned())]
+    vec![Request::Tell(
+        format!(
+            "Saved {}\n{}",
+            inert(&path.to_string_lossy()),
+            remarks.join(" ")
+        )
+        .trim_end()
+        .to_owned(),
+    )]
 }
 
 pub fn new_project(shell: &mut Shell) {
-    shell.ask(PathDialog::save("New project", "Create", &format!("My brands.{EXTENSION}"), (), |path, (), shell, _| {
-        let path = if path.extension().is_some() { path } else { path.with_extension(EXTENSION) };
-        shell.start("Creating the project", move |_| Project::create(&path).map(|_| vec![Request::Open(path)]));
-    }));
+    shell.ask(PathDialog::save(
+        "New project",
+        "Create",
+        &format!("My brands.{EXTENSION}"),
+        (),
+        |path, (), shell, _| {
+            let path = if path.extension().is_some() {
+                path
+            } else {
+                path.with_extension(EXTENSION)
+            };
+            shell.start("Creating the project", move |_| {
+                Project::create(&path).map(|_| vec![Request::Open(path)])
+            });
+        },
+    ));
 }
 
 pub fn open_project(shell: &mut Shell) {
-    shell.ask(PathDialog::open("Open a project", "Open", |path, shell, _| shell.request(Request::Open(path))));
+    shell.ask(PathDialog::open(
+        "Open a project",
+        "Open",
+        |path, shell, _| shell.request(Request::Open(path)),
+    ));
 }
 
 pub fn save_copy(shell: &mut Shell, store: &Store) {
@@ -205,20 +284,30 @@ pub fn save_copy(shell: &mut Shell, store: &Store) {
             // Through the open connection, which still works if the file has been deleted.
             let Some(store) = store else { return };
             let (sender, outcome) = crossbeam_channel::bounded(1);
-            store.change(move |project| sender.send(project.copy_to(&path).map(|()| saved(&path, &[]))).or(Ok(())));
+            store.change(move |project| {
+                sender
+                    .send(project.copy_to(&path).map(|()| saved(&path, &[])))
+                    .or(Ok(()))
+            });
             shell.start("Saving a copy", move |_| outcome.recv()?);
         },
     ));
 }
 
-pub fn save_picture(shell: &mut Shell, stem: &str, draw: impl FnOnce() -> Result<image::RgbaImage> + Send + 'static) {
+pub fn save_picture(
+    shell: &mut Shell,
+    stem: &str,
+    draw: impl FnOnce() -> Result<image::RgbaImage> + Send + 'static,
+) {
     shell.ask(PathDialog::save(
         "Save the picture",
         "Save",
         &format!("{}.png", stem.replace('.', "_")),
         (),
         |path, (), shell, _| {
-            shell.start("Saving the picture", move |_| export::save_png(&draw()?.into(), &path).map(|()| saved(&path, &[])));
+            shell.start("Saving the picture", move |_| {
+                export::save_png(&draw()?.into(), &path).map(|()| saved(&path, &[]))
+            });
         },
     ));
 }

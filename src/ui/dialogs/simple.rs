@@ -21,8 +21,18 @@ pub struct Confirm {
 }
 
 impl Confirm {
-    pub fn new(title: &str, text: &str, action: &'static str, then: impl FnOnce(&mut Shell, &Store) + Send + 'static) -> Self {
-        Self { title: title.to_owned(), text: text.to_owned(), action, then: Some(Box::new(then)) }
+    pub fn new(
+        title: &str,
+        text: &str,
+        action: &'static str,
+        then: impl FnOnce(&mut Shell, &Store) + Send + 'static,
+    ) -> Self {
+        Self {
+            title: title.to_owned(),
+            text: text.to_owned(),
+            action,
+            then: Some(Box::new(then)),
+        }
     }
 }
 
@@ -32,7 +42,12 @@ pub fn confirm_removal(
     consequence: &str,
     remove: impl FnOnce(&mut Project) -> Result<()> + Send + 'static,
 ) {
-    shell.ask(Confirm::new(&format!("Remove {what}?"), consequence, "Remove", |_, store| store.change(remove)));
+    shell.ask(Confirm::new(
+        &format!("Remove {what}?"),
+        consequence,
+        "Remove",
+        |_, store| store.change(remove),
+    ));
 }
 
 impl Dialog for Confirm {
@@ -42,7 +57,9 @@ impl Dialog for Confirm {
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) -> State {
         muted(ui, &self.text);
-        let Some(go) = buttons_ui(ui, self.action, true) else { return State::Open };
+        let Some(go) = buttons_ui(ui, self.action, true) else {
+            return State::Open;
+        };
         if let (true, Some(store), Some(then)) = (go, store, self.then.take()) {
             then(shell, store);
         }
@@ -54,7 +71,11 @@ pub struct SkippedLines(pub Reading);
 
 impl Dialog for SkippedLines {
     fn title(&self) -> String {
-        format!("{} skipped in {}", counted(self.0.tally.skipped, "line"), self.0.title)
+        format!(
+            "{} skipped in {}",
+            counted(self.0.tally.skipped, "line"),
+            self.0.title
+        )
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut Shell, _: Option<&Store>) -> State {
@@ -62,12 +83,23 @@ impl Dialog for SkippedLines {
         if (lines.len() as u64) < self.0.tally.skipped {
             muted(ui, format!("These are the first {}.", grouped(lines.len())));
         }
-        ui.allocate_ui(egui::vec2(ui.available_width(), (30.0 * lines.len() as f32).min(300.0)), |ui| {
-            scrolled_rows(ui, 20.0, lines.len(), |ui, row| {
-                muted(ui, format!("Line {}", grouped(lines[row].line)));
-                clipped(ui, format!("“{}”: {}", lines[row].text, lines[row].reason));
-            });
-        });
-        if ui.horizontal(|ui| on_the_right(ui, |ui| primary(ui, "Close"))).inner.clicked() { State::Closed } else { State::Open }
+        ui.allocate_ui(
+            egui::vec2(ui.available_width(), (30.0 * lines.len() as f32).min(300.0)),
+            |ui| {
+                scrolled_rows(ui, 20.0, lines.len(), |ui, row| {
+                    muted(ui, format!("Line {}", grouped(lines[row].line)));
+                    clipped(ui, format!("“{}”: {}", lines[row].text, lines[row].reason));
+                });
+            },
+        );
+        if ui
+            .horizontal(|ui| on_the_right(ui, |ui| primary(ui, "Close")))
+            .inner
+            .clicked()
+        {
+            State::Closed
+        } else {
+            State::Open
+        }
     }
 }

@@ -21,7 +21,16 @@ impl BrandPicker {
     }
 
     fn text(&self, store: &Store) -> String {
-        self.typed.clone().or_else(|| store.snapshot.brands.first().map(|brand| brand.domain.shown())).unwrap_or_default()
+        self.typed
+            .clone()
+            .or_else(|| {
+                store
+                    .snapshot
+                    .brands
+                    .first()
+                    .map(|brand| brand.domain.shown())
+            })
+            .unwrap_or_default()
     }
 
     pub fn brand(&self, store: &Store) -> Option<Brand> {
@@ -35,13 +44,15 @@ impl BrandPicker {
         }
         if !store.snapshot.brands.is_empty() {
             let menu = ui.menu_button("Brands ▾", |ui| {
-                egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                    for brand in store.snapshot.brands.iter().take(2000) {
-                        if ui.button(brand.domain.shown()).clicked() {
-                            self.set(&brand.domain);
+                egui::ScrollArea::vertical()
+                    .max_height(400.0)
+                    .show(ui, |ui| {
+                        for brand in store.snapshot.brands.iter().take(2000) {
+                            if ui.button(brand.domain.shown()).clicked() {
+                                self.set(&brand.domain);
+                            }
                         }
-                    }
-                });
+                    });
             });
             named(menu.response, "Choose a brand");
         }
@@ -49,11 +60,18 @@ impl BrandPicker {
 
     /// Says why there is no brand to show.
     pub fn missing_ui(&self, ui: &mut Ui) {
-        let why = self.typed.as_deref().filter(|typed| !typed.is_empty()).and_then(|typed| parse_brand(typed).err());
+        let why = self
+            .typed
+            .as_deref()
+            .filter(|typed| !typed.is_empty())
+            .and_then(|typed| parse_brand(typed).err());
         empty_state(
             ui,
             "Type a domain",
-            &why.map_or("Any domain will do, such as yourcompany.com.".to_owned(), |why| message(&why) + "."),
+            &why.map_or(
+                "Any domain will do, such as yourcompany.com.".to_owned(),
+                |why| message(&why) + ".",
+            ),
             |_| {},
         );
     }

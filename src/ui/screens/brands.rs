@@ -15,7 +15,10 @@ use crate::ui::jobs::Derived;
 use crate::ui::pictures::Lettering;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{card, choose, empty_state, header, muted, on_the_right, row_button, scrolled_rows, tabs, text_field};
+use crate::ui::widgets::{
+    card, choose, empty_state, header, muted, on_the_right, row_button, scrolled_rows, tabs,
+    text_field,
+};
 use strum::IntoEnumIterator;
 
 #[derive(Default)]
@@ -34,20 +37,33 @@ impl View for Brands {
             "{} protected. Their subdomains are never reported. Keywords count from the next check on.",
             counted(brands.len(), "domain")
         );
-        header(ui, "Brands", &summary, |ui| urge(ui, shell, Command::AddBrands));
-        tabs(ui, &mut self.show_rules, &[(false, "What to protect"), (true, "What to ignore")]);
+        header(ui, "Brands", &summary, |ui| {
+            urge(ui, shell, Command::AddBrands)
+        });
+        tabs(
+            ui,
+            &mut self.show_rules,
+            &[(false, "What to protect"), (true, "What to ignore")],
+        );
         if self.show_rules {
             return self.rules.ui(ui, shell, store);
         }
         if brands.is_empty() {
             let text = "A brand is a domain of yours, such as yourcompany.com. Type a few, paste a list, or drop a file here.";
-            return empty_state(ui, "No brands yet", text, |ui| offer(ui, shell, Command::AddBrands));
+            return empty_state(ui, "No brands yet", text, |ui| {
+                offer(ui, shell, Command::AddBrands)
+            });
         }
         let found = self.found.get(ui.ctx(), &store.revision, || {
             let snapshot = store.snapshot.clone();
             move |_| {
-                let counts = snapshot.visible(None).counts_by(|case| &case.stored.finding.brand);
-                Ok(counts.into_iter().map(|(brand, count)| (brand.clone(), count)).collect())
+                let counts = snapshot
+                    .visible(None)
+                    .counts_by(|case| &case.stored.finding.brand);
+                Ok(counts
+                    .into_iter()
+                    .map(|(brand, count)| (brand.clone(), count))
+                    .collect())
             }
         });
         card(ui, |ui| {
@@ -60,31 +76,61 @@ impl View for Brands {
                 on_the_right(ui, |ui| {
                     if row_button(ui, "Remove", domain.ascii()) {
                         let owned = domain.clone();
-                        confirm_removal(shell, &domain.shown(), "Its findings go with it.", move |project| {
-                            project.remove_brand(&owned)
-                        });
+                        confirm_removal(
+                            shell,
+                            &domain.shown(),
+                            "Its findings go with it.",
+                            move |project| project.remove_brand(&owned),
+                        );
                     }
                     let mut brand = brands[row].clone();
                     let sensitivities = [None].into_iter().chain(Sensitivity::iter().map(Some));
                     let title = |chosen: &Option<_>| {
-                        chosen.as_ref().map_or("Usual sensitivity".to_owned(), super::lookalikes::sensitivity_title)
+                        chosen.as_ref().map_or(
+                            "Usual sensitivity".to_owned(),
+                            super::lookalikes::sensitivity_title,
+                        )
                     };
-                    let mut changed =
-                        choose(ui, &format!("Sensitivity of {domain}"), &mut brand.sensitivity, sensitivities, title);
+                    let mut changed = choose(
+                        ui,
+                        &format!("Sensitivity of {domain}"),
+                        &mut brand.sensitivity,
+                        sensitivities,
+                        title,
+                    );
                     let mut typed = self
                         .draft
                         .as_ref()
                         .filter(|(owner, _)| owner == domain)
                         .map_or_else(|| brand.keywords.join(", "), |(_, typed)| typed.clone());
-                    if text_field(ui, &format!("Keywords of {domain}"), &mut typed, "Other words it is known by", 220.0).changed()
+                    if text_field(
+                        ui,
+                        &format!("Keywords of {domain}"),
+                        &mut typed,
+                        "Other words it is known by",
+                        220.0,
+                    )
+                    .changed()
                     {
-                        changed |= parse_lure_words(&typed).map(|words| brand.keywords = words).is_ok();
+                        changed |= parse_lure_words(&typed)
+                            .map(|words| brand.keywords = words)
+                            .is_ok();
                         self.draft = Some((domain.clone(), typed));
                     }
                     if changed {
                         store.change(move |project| project.update_brand(&brand));
                     }
-                    muted(ui, counted(found.as_ref().and_then(|found| found.get(domain)).copied().unwrap_or(0), "lookalike"));
+                    muted(
+                        ui,
+                        counted(
+                            found
+                                .as_ref()
+                                .and_then(|found| found.get(domain))
+                                .copied()
+                                .unwrap_or(0),
+                            "lookalike",
+                        ),
+                    );
                 });
             });
         });

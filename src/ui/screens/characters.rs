@@ -22,22 +22,33 @@ pub struct Characters {
 
 impl Characters {
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, brand: &Brand) {
-        let letters = brand.label().chars().filter(|c| c.is_alphanumeric()).unique().collect_vec();
+        let letters = brand
+            .label()
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .unique()
+            .collect_vec();
         if !letters.contains(&self.letter) {
             self.letter = letters.first().copied().unwrap_or('a');
         }
         ui.horizontal_wrapped(|ui| {
             muted(ui, "What passes for");
-            letters
-                .iter()
-                .for_each(|&letter| drop(ui.selectable_value(&mut self.letter, letter, RichText::new(letter).size(16.0))));
+            letters.iter().for_each(|&letter| {
+                drop(ui.selectable_value(
+                    &mut self.letter,
+                    letter,
+                    RichText::new(letter).size(16.0),
+                ))
+            });
         });
         let (letter, fonts) = (self.letter, &store.snapshot.fonts);
         let found = self.stand_ins.get(ui.ctx(), &(letter, store.revision), || {
             let likeness = fonts.likeness().clone();
             move |_| Ok((letter, Alphabet::new(likeness).stand_ins(letter).to_vec()))
         });
-        let Some((letter, stand_ins)) = found.as_deref() else { return };
+        let Some((letter, stand_ins)) = found.as_deref() else {
+            return;
+        };
         scrolled(ui, |ui| {
             let listed_only = stand_ins
                 .iter()
@@ -45,31 +56,56 @@ impl Characters {
                 .map(|other| (other.character, other.likeness))
                 .collect_vec();
             let in_font = |font| {
-                stand_ins
-                    .iter()
-                    .filter_map(move |other| Some((other.character, other.by_font.iter().find(|(id, _)| *id == font)?.1)))
+                stand_ins.iter().filter_map(move |other| {
+                    Some((
+                        other.character,
+                        other.by_font.iter().find(|(id, _)| *id == font)?.1,
+                    ))
+                })
             };
             let measured = fonts.iter().map(|(font, face)| {
-                (font, face.name.as_str(), in_font(font).sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec())
+                (
+                    font,
+                    face.name.as_str(),
+                    in_font(font)
+                        .sorted_by(|a, b| b.1.total_cmp(&a.1))
+                        .collect_vec(),
+                )
             });
-            for (font, name, others) in
-                measured.chain([(Default::default(), "Listed by Unicode only", listed_only)]).filter(|row| !row.2.is_empty())
+            for (font, name, others) in measured
+                .chain([(Default::default(), "Listed by Unicode only", listed_only)])
+                .filter(|row| !row.2.is_empty())
             {
                 card(ui, |ui| {
                     title(ui, name);
                     let fitting = (ui.available_width() / CELL.x) as usize;
                     ui.horizontal(|ui| {
                         ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
-                        for (character, likeness) in [(*letter, 2.0)].into_iter().chain(others).take(fitting) {
-                            let cell = ui.allocate_ui_with_layout(CELL, egui::Layout::top_down(egui::Align::Center), |ui| {
-                                ui.set_width(CELL.x);
-                                shell.pictures.plain(ui, &character.to_string(), Lettering { font, em: 30.0 });
-                                caption(
-                                    ui,
-                                    if character == *letter { "real".to_owned() } else { format!("{:.0}%", 100.0 * likeness) },
-                                );
-                            });
-                            cell.response.on_hover_ui(|ui| drop(ui.label(name_character(character))));
+                        for (character, likeness) in
+                            [(*letter, 2.0)].into_iter().chain(others).take(fitting)
+                        {
+                            let cell = ui.allocate_ui_with_layout(
+                                CELL,
+                                egui::Layout::top_down(egui::Align::Center),
+                                |ui| {
+                                    ui.set_width(CELL.x);
+                                    shell.pictures.plain(
+                                        ui,
+                                        &character.to_string(),
+                                        Lettering { font, em: 30.0 },
+                                    );
+                                    caption(
+                                        ui,
+                                        if character == *letter {
+                                            "real".to_owned()
+                                        } else {
+                                            format!("{:.0}%", 100.0 * likeness)
+                                        },
+                                    );
+                                },
+                            );
+                            cell.response
+                                .on_hover_ui(|ui| drop(ui.label(name_character(character))));
                         }
                     });
                 });

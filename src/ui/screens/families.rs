@@ -21,8 +21,8 @@ use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{
-    self, badge, caption, card, clipped, header, muted, named, on_the_right, row_button, scrolled, scrolled_rows, tabs,
-    text_field, title,
+    self, badge, caption, card, clipped, header, muted, named, on_the_right, row_button, scrolled,
+    scrolled_rows, tabs, text_field, title,
 };
 
 const JOB: &str = "Finding families";
@@ -52,40 +52,95 @@ pub struct FamiliesScreen {
 
 impl FamiliesScreen {
     fn start(&mut self, shell: &mut Shell, store: &Store) {
-        let Some(list) = self.list.or_newest(store).cloned() else { return };
+        let Some(list) = self.list.or_newest(store).cloned() else {
+            return;
+        };
         (self.live, self.open) = Default::default();
-        let (k, live, chosen, title) = (self.k, self.live.clone(), shell.preferences.device, list.reading.title.clone());
+        let (k, live, chosen, title) = (
+            self.k,
+            self.live.clone(),
+            shell.preferences.device,
+            list.reading.title.clone(),
+        );
         let work = move |project: &mut Project, _: &Hardware, again: bool, progress: &Progress| {
-            let settings = Settings { k, device: if again { crate::compute::Choice::Cpu } else { chosen }, seed: 1 };
+            let settings = Settings {
+                k,
+                device: if again {
+                    crate::compute::Choice::Cpu
+                } else {
+                    chosen
+                },
+                seed: 1,
+            };
             let mut names = project.list_names(list.id)?;
             let clustering = families::cluster(&mut names, settings, &live, progress)?;
-            families::store(project, &list.reading.title, &names, &clustering, settings, progress)?;
-            Ok(vec![Request::Tell(format!("Found {}.", counted(clustering.model.families(), "family")))])
+            families::store(
+                project,
+                &list.reading.title,
+                &names,
+                &clustering,
+                settings,
+                progress,
+            )?;
+            Ok(vec![Request::Tell(format!(
+                "Found {}.",
+                counted(clustering.model.families(), "family")
+            ))])
         };
         let start = |shell: &mut Shell, store: &Store| shell.compute(store, JOB, Arc::new(work));
         match &self.shown {
-            Some((old, Some(titles))) if old.list != title && titles.values().any(|given| !given.is_empty()) => {
+            Some((old, Some(titles)))
+                if old.list != title && titles.values().any(|given| !given.is_empty()) =>
+            {
                 let text = format!(
                     "A project holds one set of families. The names that you gave those of {} carry over only where the two lists share domains.",
                     inert(&old.list)
                 );
-                shell.ask(Confirm::new("Replace the families?", &text, "Replace", start));
+                shell.ask(Confirm::new(
+                    "Replace the families?",
+                    &text,
+                    "Replace",
+                    start,
+                ));
             }
             _ => start(shell, store),
         }
     }
 
-    fn match_ui(&mut self, ui: &mut Ui, store: &Store, families: &Arc<Families>, titles: Option<&Titles>) {
-        text_field(ui, "Name to match", &mut self.asked, "Which family is this name in?", 210.0);
-        let Ok(name) = self.asked.parse::<Name>() else { return };
-        let matched = self.matched.get(ui.ctx(), &(name.clone(), store.snapshot.edition(Slot::Families)), || {
-            let families = families.clone();
-            move |_| families.family_of(&name)
-        });
+    fn match_ui(
+        &mut self,
+        ui: &mut Ui,
+        store: &Store,
+        families: &Arc<Families>,
+        titles: Option<&Titles>,
+    ) {
+        text_field(
+            ui,
+            "Name to match",
+            &mut self.asked,
+            "Which family is this name in?",
+            210.0,
+        );
+        let Ok(name) = self.asked.parse::<Name>() else {
+            return;
+        };
+        let matched = self.matched.get(
+            ui.ctx(),
+            &(name.clone(), store.snapshot.edition(Slot::Families)),
+            || {
+                let families = families.clone();
+                move |_| families.family_of(&name)
+            },
+        );
         match matched.as_deref() {
-            Some(&(family, true)) => {
-                drop(clipped(ui, format!("Nearest: family {}, {}", family + 1, families.title(family, titles))))
-            }
+            Some(&(family, true)) => drop(clipped(
+                ui,
+                format!(
+                    "Nearest: family {}, {}",
+                    family + 1,
+                    families.title(family, titles)
+                ),
+            )),
             Some((_, false)) => drop(clipped(ui, "It has little in common with any of them.")),
             None => {}
         }
@@ -93,7 +148,16 @@ impl FamiliesScreen {
 }
 
 fn shares(shares: &[(String, f32)], before: &str) -> String {
-    shares.iter().map(|(text, share)| format!("{before}{} {}", inert(text), crate::progress::percent(*share))).join("  ·  ")
+    shares
+        .iter()
+        .map(|(text, share)| {
+            format!(
+                "{before}{} {}",
+                inert(text),
+                crate::progress::percent(*share)
+            )
+        })
+        .join("  ·  ")
 }
 
 /// Returns whether to browse it.
@@ -101,11 +165,18 @@ fn card_ui(ui: &mut Ui, number: usize, heading: &str, family: &Family) -> bool {
     let shown = card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         let browse = ui.horizontal(|ui| {
-            badge(ui, &(number + 1).to_string(), palette(ui).series[number % 8]);
+            badge(
+                ui,
+                &(number + 1).to_string(),
+                palette(ui).series[number % 8],
+            );
             on_the_right(ui, |ui| {
                 let browse = row_button(ui, "Browse", &format!("family {}", number + 1));
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    clipped(ui, RichText::new(heading).font(crate::ui::theme::bold(14.5)))
+                    clipped(
+                        ui,
+                        RichText::new(heading).font(crate::ui::theme::bold(14.5)),
+                    )
                 });
                 browse
             })
@@ -113,14 +184,24 @@ fn card_ui(ui: &mut Ui, number: usize, heading: &str, family: &Family) -> bool {
         ui.spacing_mut().interact_size.y = 18.0;
         for (label, text) in [
             ("Size", counted(family.members.len(), "name")),
-            ("Typical", family.typical.iter().take(3).map(Name::shown).join(", ")),
+            (
+                "Typical",
+                family.typical.iter().take(3).map(Name::shown).join(", "),
+            ),
             ("Often has", shares(&family.fragments, "")),
             ("Endings", shares(&family.suffixes, ".")),
             ("Series", shares(&family.templates, "")),
         ] {
             ui.horizontal(|ui| {
                 widgets::cell(ui, 64.0, |ui| caption(ui, label));
-                clipped(ui, if text.is_empty() { "none".to_owned() } else { text });
+                clipped(
+                    ui,
+                    if text.is_empty() {
+                        "none".to_owned()
+                    } else {
+                        text
+                    },
+                );
             });
         }
         browse.inner
@@ -154,12 +235,23 @@ fn charts_ui(ui: &mut Ui, curves: &Curves) {
 
 impl View for FamiliesScreen {
     fn side_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let (Some((families, _)), Some((number, typed))) = (&self.shown, &mut self.open) else { return };
-        let Some(family) = families.portrait.families.get(*number) else { return };
+        let (Some((families, _)), Some((number, typed))) = (&self.shown, &mut self.open) else {
+            return;
+        };
+        let Some(family) = families.portrait.families.get(*number) else {
+            return;
+        };
         let (number, mut close) = (*number, false);
         side_panel(ui, |ui| {
             ui.horizontal(|ui| {
-                title(ui, format!("Family {} · {}", number + 1, counted(family.members.len(), "name")));
+                title(
+                    ui,
+                    format!(
+                        "Family {} · {}",
+                        number + 1,
+                        counted(family.members.len(), "name")
+                    ),
+                );
                 close = on_the_right(ui, |ui| ui.button("Close")).clicked();
             });
             if text_field(ui, "Family name", typed, "Give it a name", f32::INFINITY).changed() {
@@ -167,18 +259,30 @@ impl View for FamiliesScreen {
                 store.change(move |project| families::rename(project, number, &typed));
             }
             if let Some(list) = kept(store).find(|list| list.reading.title == families.list) {
-                lead_to(ui, shell, "Predict more like these", Link::MoreOfFamily { list: list.id, family: number });
+                lead_to(
+                    ui,
+                    shell,
+                    "Predict more like these",
+                    Link::MoreOfFamily {
+                        list: list.id,
+                        family: number,
+                    },
+                );
             }
             ui.spacing_mut().item_spacing.y = 0.0;
-            scrolled_rows(ui, 22.0, family.members.len(), |ui, row| widgets::both_forms(ui, &family.members[row]));
+            scrolled_rows(ui, 22.0, family.members.len(), |ui, row| {
+                widgets::both_forms(ui, &family.members[row])
+            });
         });
         self.open.take_if(|_| close);
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let running = shell.is_running(JOB);
-        self.shown =
-            self.stored.get(ui, store, Slot::Families).map(|families| (families, self.titles.get(ui, store, Slot::FamilyTitles)));
+        self.shown = self
+            .stored
+            .get(ui, store, Slot::Families)
+            .map(|families| (families, self.titles.get(ui, store, Slot::FamilyTitles)));
         let summary = self.shown.as_ref().map_or(
             "Bad domains come in families that share pieces and endings.".to_owned(),
             |(families, _)| {
@@ -206,7 +310,12 @@ impl View for FamiliesScreen {
             let mut by_hand = self.k.is_some();
             ui.checkbox(&mut by_hand, "Choose how many");
             self.k = by_hand.then(|| self.k.unwrap_or(15));
-            self.k.iter_mut().for_each(|k| drop(named(ui.add(DragValue::new(k).range(1..=1000)), "Number of families")));
+            self.k.iter_mut().for_each(|k| {
+                drop(named(
+                    ui.add(DragValue::new(k).range(1..=1000)),
+                    "Number of families",
+                ))
+            });
         });
         let Some((families, titles)) = self.shown.clone().filter(|_| !running) else {
             return match self.live.get().filter(|_| running) {
@@ -222,23 +331,53 @@ impl View for FamiliesScreen {
         };
         let (portrait, titles) = (&families.portrait, titles.as_deref());
         ui.horizontal_wrapped(|ui| {
-            tabs(ui, &mut self.tab, &[(Tab::Cards, "Families"), (Tab::Map, "Map"), (Tab::Charts, "How they were found")]);
+            tabs(
+                ui,
+                &mut self.tab,
+                &[
+                    (Tab::Cards, "Families"),
+                    (Tab::Map, "Map"),
+                    (Tab::Charts, "How they were found"),
+                ],
+            );
             self.match_ui(ui, store, &families, titles);
         });
         match self.tab {
-            Tab::Cards => widgets::scrolled_cards(ui, egui::vec2(440.0, 166.0), portrait.families.len(), |ui, at| {
-                if card_ui(ui, at, &families.title(at, titles), &portrait.families[at]) {
-                    self.open = Some((at, titles.and_then(|titles| titles.get(&at)).cloned().unwrap_or_default()));
-                }
-            }),
+            Tab::Cards => widgets::scrolled_cards(
+                ui,
+                egui::vec2(440.0, 166.0),
+                portrait.families.len(),
+                |ui, at| {
+                    if card_ui(ui, at, &families.title(at, titles), &portrait.families[at]) {
+                        self.open = Some((
+                            at,
+                            titles
+                                .and_then(|titles| titles.get(&at))
+                                .cloned()
+                                .unwrap_or_default(),
+                        ));
+                    }
+                },
+            ),
             Tab::Map => {
                 let how_to_read = "Each point is a name, near others that share its pieces. Point at one to read it.";
                 let chart = Chart::of_map("A sample of each family", how_to_read);
-                let groups =
-                    (0..portrait.families.len()).map(|at| format!("{}. {}", at + 1, families.title(at, titles))).collect_vec();
-                let points = portrait.map.iter().map(|(at, family, _)| (*at, *family)).collect_vec();
-                if let Some((at, plot)) = chart.map(ui, ui.available_height() - 76.0, &groups, &points) {
-                    plot.on_hover_text_at_pointer(format!("{}\nFamily {}", portrait.map[at].2.shown(), portrait.map[at].1 + 1));
+                let groups = (0..portrait.families.len())
+                    .map(|at| format!("{}. {}", at + 1, families.title(at, titles)))
+                    .collect_vec();
+                let points = portrait
+                    .map
+                    .iter()
+                    .map(|(at, family, _)| (*at, *family))
+                    .collect_vec();
+                if let Some((at, plot)) =
+                    chart.map(ui, ui.available_height() - 76.0, &groups, &points)
+                {
+                    plot.on_hover_text_at_pointer(format!(
+                        "{}\nFamily {}",
+                        portrait.map[at].2.shown(),
+                        portrait.map[at].1 + 1
+                    ));
                 }
             }
             Tab::Charts => scrolled(ui, |ui| {
@@ -257,11 +396,20 @@ impl View for FamiliesScreen {
     fn run(&mut self, command: Command, shell: &mut Shell, _: &Store) {
         if let (Command::Export, Some((families, _))) = (command, self.shown.clone()) {
             let only = self.open.as_ref().map(|(family, _)| *family);
-            let heading = only.map_or("Export every family".to_owned(), |family| format!("Export family {}", family + 1));
+            let heading = only.map_or("Export every family".to_owned(), |family| {
+                format!("Export family {}", family + 1)
+            });
             dialogs::export(shell, &heading, "families", move |save| {
-                let chosen = families.portrait.families.iter().enumerate().filter(|(at, _)| only.is_none_or(|only| only == *at));
+                let chosen = families
+                    .portrait
+                    .families
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, _)| only.is_none_or(|only| only == *at));
                 save(&families::sheet(
-                    &chosen.flat_map(|(at, family)| family.members.iter().map(move |name| (name, at))).collect_vec(),
+                    &chosen
+                        .flat_map(|(at, family)| family.members.iter().map(move |name| (name, at)))
+                        .collect_vec(),
                 ))
             });
         }

@@ -13,7 +13,9 @@ use crate::ui::pictures::Lettering;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
-use crate::ui::widgets::{badge, caption, card, header, on_the_right, problem, row_button, scrolled, text_field, title};
+use crate::ui::widgets::{
+    badge, caption, card, header, on_the_right, problem, row_button, scrolled, text_field, title,
+};
 
 const SAMPLE: &str = "modern rnodern  Il1 O0  acme асmе";
 
@@ -35,25 +37,41 @@ impl View for FontsScreen {
                 offer(ui, shell, Command::LoadInstalledFont);
             },
         );
-        text_field(ui, "Preview text", &mut self.sample, "Type any text to preview it", 360.0);
+        text_field(
+            ui,
+            "Preview text",
+            &mut self.sample,
+            "Type any text to preview it",
+            360.0,
+        );
         self.sample = self.sample.chars().take(200).collect();
         let scripts = self.scripts.get(ui.ctx(), &snapshot.stored_fonts, || {
             let fonts = snapshot.fonts.clone();
             move |_| {
                 Ok(fonts
                     .iter()
-                    .map(|(_, face)| face.scripts().iter().map(|(script, _)| script.replace('_', " ")).join(", "))
+                    .map(|(_, face)| {
+                        face.scripts()
+                            .iter()
+                            .map(|(script, _)| script.replace('_', " "))
+                            .join(", ")
+                    })
                     .collect())
             }
         });
-        let (damaged, usable): (Vec<_>, Vec<_>) =
-            snapshot.stored_fonts.iter().partition(|font| snapshot.damaged_fonts.contains(font));
+        let (damaged, usable): (Vec<_>, Vec<_>) = snapshot
+            .stored_fonts
+            .iter()
+            .partition(|font| snapshot.damaged_fonts.contains(font));
         let remove_ui = |ui: &mut Ui, shell: &mut Shell, font: &StoredFont| {
             if on_the_right(ui, |ui| row_button(ui, "Remove", &font.name)) {
                 let key = font.key;
-                confirm_removal(shell, &font.name, "Findings already made stay as they are.", move |project| {
-                    project.remove_font(key)
-                });
+                confirm_removal(
+                    shell,
+                    &font.name,
+                    "Findings already made stay as they are.",
+                    move |project| project.remove_font(key),
+                );
             }
         };
         scrolled(ui, |ui| {
@@ -64,7 +82,12 @@ impl View for FontsScreen {
                 });
             }
             // The project's own come first, where the user will look for them.
-            for (at, (font, face)) in snapshot.fonts.iter().enumerate().sorted_by_key(|&(at, _)| at < BUNDLED.len()) {
+            for (at, (font, face)) in snapshot
+                .fonts
+                .iter()
+                .enumerate()
+                .sorted_by_key(|&(at, _)| at < BUNDLED.len())
+            {
                 card(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     ui.horizontal(|ui| {
@@ -74,15 +97,29 @@ impl View for FontsScreen {
                             None => drop(badge(ui, "Bundled", palette(ui).muted)),
                         }
                     });
-                    let own = if face.has('a') { SAMPLE.to_owned() } else { face.specimen() };
+                    let own = if face.has('a') {
+                        SAMPLE.to_owned()
+                    } else {
+                        face.specimen()
+                    };
                     shell.pictures.plain(
                         ui,
-                        if self.sample.is_empty() { &own } else { &self.sample },
+                        if self.sample.is_empty() {
+                            &own
+                        } else {
+                            &self.sample
+                        },
                         Lettering { font, em: 24.0 },
                     );
                     caption(
                         ui,
-                        format!("Covers {}", scripts.as_ref().and_then(|scripts| scripts.get(at)).map_or("…", String::as_str)),
+                        format!(
+                            "Covers {}",
+                            scripts
+                                .as_ref()
+                                .and_then(|scripts| scripts.get(at))
+                                .map_or("…", String::as_str)
+                        ),
                     );
                 });
             }

@@ -12,7 +12,8 @@ use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{
-    badge, caption, card, clipped, date, empty_state, header, on_the_right, row_button, scrolled_rows, tabs,
+    badge, caption, card, clipped, date, empty_state, header, on_the_right, row_button,
+    scrolled_rows, tabs,
 };
 
 pub const WHERE_FEEDS_COME_FROM: &str = "A feed is a list of newly registered domains. WhoisDS publishes a free one each day, ICANN's \
@@ -39,15 +40,26 @@ impl View for Lists {
             },
         );
         if snapshot.lists.is_empty() && snapshot.runs.is_empty() {
-            return empty_state(ui, "No lists yet", WHERE_FEEDS_COME_FROM, |ui| offer(ui, shell, Command::CheckList));
+            return empty_state(ui, "No lists yet", WHERE_FEEDS_COME_FROM, |ui| {
+                offer(ui, shell, Command::CheckList)
+            });
         }
-        let titles = [counted(snapshot.lists.len(), "list"), counted(snapshot.runs.len(), "check")];
-        tabs(ui, &mut self.show_runs, &[(false, &titles[0]), (true, &titles[1])]);
+        let titles = [
+            counted(snapshot.lists.len(), "list"),
+            counted(snapshot.runs.len(), "check"),
+        ];
+        tabs(
+            ui,
+            &mut self.show_runs,
+            &[(false, &titles[0]), (true, &titles[1])],
+        );
         card(ui, |ui| match self.show_runs {
-            false => {
-                scrolled_rows(ui, ROW_HEIGHT, snapshot.lists.len(), |ui, row| list_ui(ui, shell, store, &snapshot.lists[row]))
-            }
-            true => scrolled_rows(ui, ROW_HEIGHT, snapshot.runs.len(), |ui, row| run_ui(ui, shell, &snapshot.runs[row])),
+            false => scrolled_rows(ui, ROW_HEIGHT, snapshot.lists.len(), |ui, row| {
+                list_ui(ui, shell, store, &snapshot.lists[row])
+            }),
+            true => scrolled_rows(ui, ROW_HEIGHT, snapshot.runs.len(), |ui, row| {
+                run_ui(ui, shell, &snapshot.runs[row])
+            }),
         });
     }
 }
@@ -64,13 +76,21 @@ fn two_lines(ui: &mut Ui, first: &str, second: String) -> egui::Response {
 
 fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
     let (reading, id) = (&list.reading, list.id);
-    let details = format!("{} · {} · {}", counted(reading.tally.names, "name"), reading.format, date(list.added));
+    let details = format!(
+        "{} · {} · {}",
+        counted(reading.tally.names, "name"),
+        reading.format,
+        date(list.added)
+    );
     two_lines(ui, &reading.title, details).on_hover_text(format!("SHA-256 {}", reading.hash));
     on_the_right(ui, |ui| {
         if row_button(ui, "Remove", &reading.title) {
-            confirm_removal(shell, &reading.title, "Findings that no other list had go with it.", move |project| {
-                project.remove_list(id)
-            });
+            confirm_removal(
+                shell,
+                &reading.title,
+                "Findings that no other list had go with it.",
+                move |project| project.remove_list(id),
+            );
         }
         if list.purpose == Purpose::Kept && row_button(ui, "Check", &reading.title) {
             let (list, snapshot) = (list.clone(), store.snapshot.clone());
@@ -80,7 +100,14 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
                 store_check(&check, project, &snapshot, progress)
             });
         }
-        if reading.tally.skipped > 0 && ui.button(format!("{} skipped", counted(reading.tally.skipped, "line"))).clicked() {
+        if reading.tally.skipped > 0
+            && ui
+                .button(format!(
+                    "{} skipped",
+                    counted(reading.tally.skipped, "line")
+                ))
+                .clicked()
+        {
             shell.ask(SkippedLines(reading.clone()));
         }
         let purpose = match list.purpose {
@@ -97,12 +124,22 @@ fn run_ui(ui: &mut Ui, shell: &mut Shell, run: &Run) {
     two_lines(
         ui,
         &run.title,
-        format!("{} against {} · {}", counted(run.names, "name"), counted(run.brands, "brand"), date(run.time)),
+        format!(
+            "{} against {} · {}",
+            counted(run.names, "name"),
+            counted(run.brands, "brand"),
+            date(run.time)
+        ),
     );
     let id = run.id;
-    if on_the_right(ui, |ui| row_button(ui, "Remove", &format!("the check of {}", run.title))) {
-        confirm_removal(shell, "this check", "Findings that no other check had go with it.", move |project| {
-            project.remove_run(id)
-        });
+    if on_the_right(ui, |ui| {
+        row_button(ui, "Remove", &format!("the check of {}", run.title))
+    }) {
+        confirm_removal(
+            shell,
+            "this check",
+            "Findings that no other check had go with it.",
+            move |project| project.remove_run(id),
+        );
     }
 }

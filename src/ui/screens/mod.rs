@@ -48,13 +48,24 @@ pub enum Screen {
 
 impl Screen {
     pub const GROUPS: [(&str, &[Self]); 3] = [
-        ("Watch", &[Self::Overview, Self::Lookalikes, Self::Variants, Self::PhishGan]),
+        (
+            "Watch",
+            &[
+                Self::Overview,
+                Self::Lookalikes,
+                Self::Variants,
+                Self::PhishGan,
+            ],
+        ),
         ("Investigate", &[Self::Families, Self::Forecast, Self::Risk]),
         ("Project", &[Self::Brands, Self::Lists, Self::Fonts]),
     ];
 
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::GROUPS.into_iter().flat_map(|(_, screens)| screens).copied()
+        Self::GROUPS
+            .into_iter()
+            .flat_map(|(_, screens)| screens)
+            .copied()
     }
 
     pub fn title(self) -> &'static str {
@@ -116,8 +127,12 @@ impl Screens {
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let (screen, view) = (self.current.title(), self.view());
         view.side_ui(ui, shell, store);
-        let frame = Frame::new().fill(palette(ui).page).inner_margin(page_margin(ui));
-        CentralPanel::default().frame(frame).show(ui, |ui| ui.push_id(screen, |ui| view.ui(ui, shell, store)));
+        let frame = Frame::new()
+            .fill(palette(ui).page)
+            .inner_margin(page_margin(ui));
+        CentralPanel::default()
+            .frame(frame)
+            .show(ui, |ui| ui.push_id(screen, |ui| view.ui(ui, shell, store)));
     }
 
     pub fn show_findings(&mut self, query: Query) {
@@ -126,7 +141,12 @@ impl Screens {
 
     pub fn follow(&mut self, link: &Link) {
         self.current = match link {
-            Link::Finding(name) => return self.show_findings(Query { search: name.to_string(), ..Query::default() }),
+            Link::Finding(name) => {
+                return self.show_findings(Query {
+                    search: name.to_string(),
+                    ..Query::default()
+                });
+            }
             Link::VariantsOf(brand) => {
                 self.variants.brand.set(brand);
                 Screen::Variants
@@ -153,9 +173,15 @@ impl Screens {
 
 /// The details of whatever is chosen on the page.
 fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new().fill(palette(ui).card).inner_margin(page_margin(ui));
+    let frame = Frame::new()
+        .fill(palette(ui).card)
+        .inner_margin(page_margin(ui));
     let width = (ui.available_width() * 0.34).clamp(320.0, 560.0);
-    egui::Panel::right("details").exact_size(width).resizable(false).frame(frame).show(ui, contents);
+    egui::Panel::right("details")
+        .exact_size(width)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, contents);
 }
 
 /// A button for a command.

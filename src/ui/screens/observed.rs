@@ -9,23 +9,39 @@ use crate::ui::widgets::{badge, capitalised, caption, cell, clipped, date, muted
 
 pub fn state_ui(ui: &mut Ui, seen: &Observation) {
     let colours = palette(ui);
-    let colour = if seen.state == State::Registered { colours.danger } else { ui.visuals().weak_text_color() };
+    let colour = if seen.state == State::Registered {
+        colours.danger
+    } else {
+        ui.visuals().weak_text_color()
+    };
     badge(ui, &capitalised(seen.state.into()), colour).on_hover_text(inert(&seen.basis));
 }
 
 pub fn ui(ui: &mut Ui, seen: Option<&Observation>) {
-    let Some(seen) = seen else { return drop(muted(ui, "Unknown until it is looked up.")) };
+    let Some(seen) = seen else {
+        return drop(muted(ui, "Unknown until it is looked up."));
+    };
     ui.horizontal(|ui| {
         state_ui(ui, seen);
         caption(ui, format!("as of {}", date(seen.when())));
     });
     if let Some((time, change)) = &seen.change {
         let time = date(jiff::Timestamp::from_second(*time).unwrap_or_default());
-        ui.label(egui::RichText::new(format!("{}, seen on {time}", capitalised(&inert(change)))).color(palette(ui).danger));
+        ui.label(
+            egui::RichText::new(format!("{}, seen on {time}", capitalised(&inert(change))))
+                .color(palette(ui).danger),
+        );
     }
     ui.scope(|ui| {
-        (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (18.0, 2.0);
-        for (title, value) in seen.facts().into_iter().filter_map(|(_, title, value)| Some((title, value?))) {
+        (
+            ui.spacing_mut().interact_size.y,
+            ui.spacing_mut().item_spacing.y,
+        ) = (18.0, 2.0);
+        for (title, value) in seen
+            .facts()
+            .into_iter()
+            .filter_map(|(_, title, value)| Some((title, value?)))
+        {
             ui.horizontal(|ui| {
                 cell(ui, 92.0, |ui| caption(ui, title));
                 clipped(ui, value);

@@ -12,7 +12,9 @@ use crate::ui::dialogs::confirm_removal;
 use crate::ui::jobs::Derived;
 use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
-use crate::ui::widgets::{card, choose, clipped, muted, on_the_right, row_button, scrolled_rows, submitted, text_field};
+use crate::ui::widgets::{
+    card, choose, clipped, muted, on_the_right, row_button, scrolled_rows, submitted, text_field,
+};
 
 #[derive(Default)]
 pub struct Rules {
@@ -22,58 +24,110 @@ pub struct Rules {
 }
 
 fn wording(kind: &RuleKind) -> String {
-    if *kind == RuleKind::Text { "Ignore names containing" } else { "Ignore names ending in" }.to_owned()
+    if *kind == RuleKind::Text {
+        "Ignore names containing"
+    } else {
+        "Ignore names ending in"
+    }
+    .to_owned()
 }
 
 impl Rules {
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let snapshot = &store.snapshot;
         ui.horizontal_wrapped(|ui| {
-            choose(ui, "Kind of rule", &mut self.kind, [RuleKind::Text, RuleKind::Suffix], wording);
+            choose(
+                ui,
+                "Kind of rule",
+                &mut self.kind,
+                [RuleKind::Text, RuleKind::Suffix],
+                wording,
+            );
             let field = text_field(
                 ui,
                 "Rule",
                 &mut self.typed,
-                if self.kind == RuleKind::Text { "fanclub" } else { "partner.com" },
+                if self.kind == RuleKind::Text {
+                    "fanclub"
+                } else {
+                    "partner.com"
+                },
                 160.0,
             );
             if ui.button("Add the rule").clicked() || submitted(&field) {
                 let (kind, typed) = (self.kind, std::mem::take(&mut self.typed));
                 store.change(move |project| add_rule(project, kind, &typed));
             }
-            [Command::AddPortfolio, Command::AddKnownGood].into_iter().for_each(|command| super::offer(ui, shell, command));
+            [Command::AddPortfolio, Command::AddKnownGood]
+                .into_iter()
+                .for_each(|command| super::offer(ui, shell, command));
         });
         let hidden = self.hidden.get(ui.ctx(), &store.revision, || {
             let snapshot = snapshot.clone();
-            move |_| Ok(snapshot.sifted(None).filter_map(|(_, hider)| hider).counts())
+            move |_| {
+                Ok(snapshot
+                    .sifted(None)
+                    .filter_map(|(_, hider)| hider)
+                    .counts())
+            }
         });
         let lists = snapshot.lists.iter().filter_map(|list| match list.purpose {
-            Purpose::Portfolio => Some((Hider::Portfolio(list.id), format!("Your own domains in {}", list.reading.title))),
-            Purpose::KnownGood => Some((Hider::KnownGood(list.id), format!("The known-good names in {}", list.reading.title))),
+            Purpose::Portfolio => Some((
+                Hider::Portfolio(list.id),
+                format!("Your own domains in {}", list.reading.title),
+            )),
+            Purpose::KnownGood => Some((
+                Hider::KnownGood(list.id),
+                format!("The known-good names in {}", list.reading.title),
+            )),
             _ => None,
         });
-        let rules = snapshot.rules.iter().map(|rule| (Hider::Rule(rule.id), format!("{} “{}”", wording(&rule.kind), rule.text)));
-        let rows =
-            [(Hider::Brand, "Your brands and their subdomains".to_owned())].into_iter().chain(lists).chain(rules).collect_vec();
+        let rules = snapshot.rules.iter().map(|rule| {
+            (
+                Hider::Rule(rule.id),
+                format!("{} “{}”", wording(&rule.kind), rule.text),
+            )
+        });
+        let rows = [(Hider::Brand, "Your brands and their subdomains".to_owned())]
+            .into_iter()
+            .chain(lists)
+            .chain(rules)
+            .collect_vec();
         card(ui, |ui| {
             scrolled_rows(ui, 30.0, rows.len(), |ui, row| {
                 let (hider, about) = (rows[row].0, &rows[row].1);
                 on_the_right(ui, |ui| {
                     if hider != Hider::Brand && row_button(ui, "Remove", about) {
-                        confirm_removal(shell, "this rule", "What it hides comes back into view.", move |project| match hider {
-                            Hider::Portfolio(list) | Hider::KnownGood(list) => project.remove_list(list),
-                            Hider::Rule(rule) => project.remove_rule(rule),
-                            Hider::Brand => Ok(()),
-                        });
+                        confirm_removal(
+                            shell,
+                            "this rule",
+                            "What it hides comes back into view.",
+                            move |project| match hider {
+                                Hider::Portfolio(list) | Hider::KnownGood(list) => {
+                                    project.remove_list(list)
+                                }
+                                Hider::Rule(rule) => project.remove_rule(rule),
+                                Hider::Brand => Ok(()),
+                            },
+                        );
                     }
                     match hidden.as_ref().and_then(|hidden| hidden.get(&hider)) {
-                        Some(&count) if ui.button(format!("Hides {}", counted(count, "finding"))).clicked() => {
-                            shell.request(Request::Findings(Query { hidden_by: Some(hider), ..Query::default() }));
+                        Some(&count)
+                            if ui
+                                .button(format!("Hides {}", counted(count, "finding")))
+                                .clicked() =>
+                        {
+                            shell.request(Request::Findings(Query {
+                                hidden_by: Some(hider),
+                                ..Query::default()
+                            }));
                         }
                         Some(_) => {}
                         None => drop(muted(ui, "Hides nothing")),
                     }
-                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| clipped(ui, about));
+                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                        clipped(ui, about)
+                    });
                 });
             });
         });

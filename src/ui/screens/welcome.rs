@@ -24,31 +24,52 @@ pub struct Welcome {
 
 impl Welcome {
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        CentralPanel::default().frame(Frame::new().fill(palette(ui).page)).show(ui, |ui| {
-            let (side, top) = (((ui.available_width() - WIDTH) / 2.0).max(L), (ui.available_height() / 2.0 - 280.0).max(L));
-            scrolled(ui, |ui| {
-                ui.add_space(top);
-                ui.horizontal(|ui| {
-                    ui.add_space(side);
-                    ui.vertical(|ui| {
-                        ui.set_width(WIDTH);
-                        self.question_ui(ui, shell);
+        CentralPanel::default()
+            .frame(Frame::new().fill(palette(ui).page))
+            .show(ui, |ui| {
+                let (side, top) = (
+                    ((ui.available_width() - WIDTH) / 2.0).max(L),
+                    (ui.available_height() / 2.0 - 280.0).max(L),
+                );
+                scrolled(ui, |ui| {
+                    ui.add_space(top);
+                    ui.horizontal(|ui| {
+                        ui.add_space(side);
+                        ui.vertical(|ui| {
+                            ui.set_width(WIDTH);
+                            self.question_ui(ui, shell);
+                        });
                     });
                 });
             });
-        });
     }
 
     fn question_ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        ui.label(RichText::new("Glyphwatch").font(theme::bold(16.0)).color(palette(ui).accent_text));
+        ui.label(
+            RichText::new("Glyphwatch")
+                .font(theme::bold(16.0))
+                .color(palette(ui).accent_text),
+        );
         ui.label(RichText::new("Which domain do you want to protect?").font(theme::bold(30.0)));
-        muted(ui, "See which names imitate yours, what the next ones may look like, and why. It all works offline.");
+        muted(
+            ui,
+            "See which names imitate yours, what the next ones may look like, and why. It all works offline.",
+        );
         ui.add_space(S);
         ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.y = 40.0;
             ui.spacing_mut().button_padding.x = L;
-            let field = TextEdit::singleline(&mut self.typed).hint_text("yourcompany.com").font(egui::FontId::proportional(18.0));
-            let field = named(ui.add(field.desired_width(WIDTH - 180.0).margin(egui::Margin::symmetric(12, 9))), "Your domain");
+            let field = TextEdit::singleline(&mut self.typed)
+                .hint_text("yourcompany.com")
+                .font(egui::FontId::proportional(18.0));
+            let field = named(
+                ui.add(
+                    field
+                        .desired_width(WIDTH - 180.0)
+                        .margin(egui::Margin::symmetric(12, 9)),
+                ),
+                "Your domain",
+            );
             if !std::mem::replace(&mut self.focused, true) {
                 field.request_focus();
             }
@@ -72,7 +93,12 @@ impl Welcome {
         }
         ui.add_space(S);
         ui.horizontal(|ui| {
-            [Command::OpenExample, Command::OpenProject, Command::NewProject].map(|command| offer(ui, shell, command))
+            [
+                Command::OpenExample,
+                Command::OpenProject,
+                Command::NewProject,
+            ]
+            .map(|command| offer(ui, shell, command))
         });
         if !shell.preferences.recent.is_empty() {
             ui.add_space(S);

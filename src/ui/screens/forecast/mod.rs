@@ -54,70 +54,151 @@ pub struct ForecastScreen {
 
 impl ForecastScreen {
     pub fn aim_at(&mut self, list: ListId, family: usize) {
-        (self.list, self.plan.family, self.tab) = (ListPicker(Some(list)), Some(family), Tab::Candidates);
+        (self.list, self.plan.family, self.tab) =
+            (ListPicker(Some(list)), Some(family), Tab::Candidates);
     }
 
     fn start(&mut self, shell: &mut Shell, store: &Store, k: Option<usize>) {
-        let Some(list) = self.list.or_newest(store).cloned() else { return };
+        let Some(list) = self.list.or_newest(store).cloned() else {
+            return;
+        };
         self.live = Arc::default();
-        let later = self.later.chosen(store).filter(|_| self.plan.aim == Aim::Next).map(|list| list.id);
+        let later = self
+            .later
+            .chosen(store)
+            .filter(|_| self.plan.aim == Aim::Next)
+            .map(|list| list.id);
         let (plan, live, registered) = (
-            Plan { device: shell.preferences.device, k, ..self.plan.clone() },
+            Plan {
+                device: shell.preferences.device,
+                k,
+                ..self.plan.clone()
+            },
             self.live.clone(),
             self.registered.chosen(store).map(|list| list.id),
         );
         let work = move |project: &mut Project, _: &Hardware, again: bool, progress: &Progress| {
             let names = |list: Option<_>| list.map(|list| project.list_names(list)).transpose();
-            let evidence = Evidence { known: project.list_names(list.id)?, later: names(later)?, registered: names(registered)? };
-            let plan = Plan { device: if again { Choice::Cpu } else { plan.device }, ..plan.clone() };
-            let made =
-                forecast::predict(evidence, &plan, Some((project, &list.reading.title)), &live, progress)?.candidates.len();
+            let evidence = Evidence {
+                known: project.list_names(list.id)?,
+                later: names(later)?,
+                registered: names(registered)?,
+            };
+            let plan = Plan {
+                device: if again { Choice::Cpu } else { plan.device },
+                ..plan.clone()
+            };
+            let made = forecast::predict(
+                evidence,
+                &plan,
+                Some((project, &list.reading.title)),
+                &live,
+                progress,
+            )?
+            .candidates
+            .len();
             Ok(vec![Request::Tell(format!(
                 "Predicted {}{}.",
                 counted(made, "name"),
-                if made < plan.count { ", and then ran out of new ones" } else { "" }
+                if made < plan.count {
+                    ", and then ran out of new ones"
+                } else {
+                    ""
+                }
             ))])
         };
         shell.compute(store, JOB, Arc::new(work));
     }
 
-    fn settings_ui(&mut self, ui: &mut Ui, store: &Store, families: Option<&Families>, titles: Option<&Titles>) {
+    fn settings_ui(
+        &mut self,
+        ui: &mut Ui,
+        store: &Store,
+        families: Option<&Families>,
+        titles: Option<&Titles>,
+    ) {
         let plan = &mut self.plan;
         ui.horizontal_wrapped(|ui| {
             self.list.ui(ui, store);
             choose(ui, "Aim", &mut plan.aim, [Aim::Missing, Aim::Next], |aim| {
-                if *aim == Aim::Next { "Names to come next" } else { "Names missing today" }.to_owned()
+                if *aim == Aim::Next {
+                    "Names to come next"
+                } else {
+                    "Names missing today"
+                }
+                .to_owned()
             });
-            choose(ui, "How many", &mut plan.count, [500, 5000, 25_600, 250_000], |&count| counted(count, "name"));
+            choose(
+                ui,
+                "How many",
+                &mut plan.count,
+                [500, 5000, 25_600, 250_000],
+                |&count| counted(count, "name"),
+            );
             if plan.aim == Aim::Next {
-                self.later.optional_ui(ui, store, "Later list", "No later copy to test on");
+                self.later
+                    .optional_ui(ui, store, "Later list", "No later copy to test on");
             }
             match families {
-                Some(families) => filter(ui, "Family", &mut plan.family, 0..families.model.families(), |&at| {
-                    format!("{}. {}", at + 1, families.title(at, titles))
-                }),
+                Some(families) => filter(
+                    ui,
+                    "Family",
+                    &mut plan.family,
+                    0..families.model.families(),
+                    |&at| format!("{}. {}", at + 1, families.title(at, titles)),
+                ),
                 None if self.families.is_loading() => {}
                 None => plan.family = None,
             }
         });
         CollapsingHeader::new("Advanced").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
-                choose(ui, "Method", &mut plan.method, Method::iter(), |&method| results::method_title(method).to_owned());
-                tabs(ui, &mut plan.schedule, &[(Schedule::LAPTOP, "Quick schedule"), (Schedule::PAPER, "The paper's schedule")]);
+                choose(ui, "Method", &mut plan.method, Method::iter(), |&method| {
+                    results::method_title(method).to_owned()
+                });
+                tabs(
+                    ui,
+                    &mut plan.schedule,
+                    &[
+                        (Schedule::LAPTOP, "Quick schedule"),
+                        (Schedule::PAPER, "The paper's schedule"),
+                    ],
+                );
                 ui.checkbox(&mut plan.schedule.by_family, "A generator for each family");
-                self.registered.optional_ui(ui, store, "Registered names", "No zone file of registered names");
+                self.registered.optional_ui(
+                    ui,
+                    store,
+                    "Registered names",
+                    "No zone file of registered names",
+                );
             });
             ui.horizontal_wrapped(|ui| {
-                let Schedule { epochs, discriminator_epochs, rounds, rollouts, .. } = &mut plan.schedule;
+                let Schedule {
+                    epochs,
+                    discriminator_epochs,
+                    rounds,
+                    rollouts,
+                    ..
+                } = &mut plan.schedule;
                 for (name, value, range) in [
                     ("Generator epochs", epochs, 1..=1000),
                     ("Discriminator epochs", discriminator_epochs, 0..=1000),
                     ("Adversarial rounds", rounds, 0..=1000),
                     ("Rollouts", rollouts, 1..=64),
                 ] {
-                    named(ui.add(DragValue::new(value).range(range).prefix(format!("{name} "))), name);
+                    named(
+                        ui.add(
+                            DragValue::new(value)
+                                .range(range)
+                                .prefix(format!("{name} ")),
+                        ),
+                        name,
+                    );
                 }
-                named(ui.add(DragValue::new(&mut plan.seed).prefix("Seed ")), "Seed");
+                named(
+                    ui.add(DragValue::new(&mut plan.seed).prefix("Seed ")),
+                    "Seed",
+                );
             });
         });
     }
@@ -131,18 +212,27 @@ impl View for ForecastScreen {
         let families = self
             .families
             .get(ui, store, Slot::Families)
-            .filter(|families| list.is_some_and(|list| list.reading.title == families.list) && families.seed == self.plan.seed);
-        let summary =
-            self.shown.as_ref().map_or("Names that are likely to belong with a list of bad domains.".to_owned(), |stored| {
+            .filter(|families| {
+                list.is_some_and(|list| list.reading.title == families.list)
+                    && families.seed == self.plan.seed
+            });
+        let summary = self.shown.as_ref().map_or(
+            "Names that are likely to belong with a list of bad domains.".to_owned(),
+            |stored| {
                 format!(
                     "{} from {}. They are predictions: none is known to be bad, or even to exist.",
                     counted(stored.forecast.candidates.len(), "name"),
                     inert(&stored.list)
                 )
-            });
+            },
+        );
         header(ui, "Forecast", &summary, |ui| {
             if list.is_some() && primary_if(ui, !running, "Predict names").clicked() {
-                self.start(shell, store, families.as_ref().and_then(|families| families.k));
+                self.start(
+                    shell,
+                    store,
+                    families.as_ref().and_then(|families| families.k),
+                );
             }
             if self.shown.is_some() || self.tab == Tab::Pattern {
                 offer(ui, shell, Command::Export);
@@ -179,14 +269,29 @@ impl View for ForecastScreen {
                 |_| {},
             ),
             (Tab::Candidates, Some(stored)) => {
-                let standing = self.standing.get(ui.ctx(), &(Arc::as_ptr(stored) as usize, store.revision), || {
-                    let (stored, snapshot, path) = (stored.clone(), store.snapshot.clone(), store.path.clone());
-                    move |_| Standing::of(&Project::open(&path)?, &snapshot, &stored.forecast)
-                });
-                results::candidates_ui(ui, shell, store, &stored.forecast, &standing.unwrap_or_default());
+                let standing = self.standing.get(
+                    ui.ctx(),
+                    &(Arc::as_ptr(stored) as usize, store.revision),
+                    || {
+                        let (stored, snapshot, path) =
+                            (stored.clone(), store.snapshot.clone(), store.path.clone());
+                        move |_| Standing::of(&Project::open(&path)?, &snapshot, &stored.forecast)
+                    },
+                );
+                results::candidates_ui(
+                    ui,
+                    shell,
+                    store,
+                    &stored.forecast,
+                    &standing.unwrap_or_default(),
+                );
             }
-            (Tab::Backtest, Some(stored)) => scrolled(ui, |ui| results::backtest_ui(ui, &stored.forecast)),
-            (Tab::Training, Some(stored)) => scrolled(ui, |ui| results::training_ui(ui, &stored.forecast.curves)),
+            (Tab::Backtest, Some(stored)) => {
+                scrolled(ui, |ui| results::backtest_ui(ui, &stored.forecast))
+            }
+            (Tab::Training, Some(stored)) => {
+                scrolled(ui, |ui| results::training_ui(ui, &stored.forecast.curves))
+            }
         }
     }
 
@@ -194,16 +299,28 @@ impl View for ForecastScreen {
         match (command, self.shown.clone()) {
             (Command::Export, _) if self.tab == Tab::Pattern => self.pattern.export(shell),
             (Command::LookUp, Some(stored)) => {
-                let top = stored.forecast.candidates.iter().take(crate::tasks::lookups::TOP_VARIANTS);
-                dialogs::look_up(shell, "top prediction", top.map(|candidate| candidate.name.clone()).collect());
+                let top = stored
+                    .forecast
+                    .candidates
+                    .iter()
+                    .take(crate::tasks::lookups::TOP_VARIANTS);
+                dialogs::look_up(
+                    shell,
+                    "top prediction",
+                    top.map(|candidate| candidate.name.clone()).collect(),
+                );
             }
             (Command::Export, Some(stored)) => {
-                let heading = format!("Export {}", counted(stored.forecast.candidates.len(), "prediction"));
+                let heading = format!(
+                    "Export {}",
+                    counted(stored.forecast.candidates.len(), "prediction")
+                );
                 let snapshot = store.snapshot.clone();
                 dialogs::export(shell, &heading, "predictions", move |save| {
-                    let status = |row: usize| snapshot.status(&stored.forecast.candidates[row].name);
-                    let sheet =
-                        forecast::sheet(&stored.forecast.candidates).confirmed_where(move |row| status(row).is_proven_bad());
+                    let status =
+                        |row: usize| snapshot.status(&stored.forecast.candidates[row].name);
+                    let sheet = forecast::sheet(&stored.forecast.candidates)
+                        .confirmed_where(move |row| status(row).is_proven_bad());
                     save(&sheet.cleared_where(move |row| status(row) == Status::Dismissed))
                 });
             }

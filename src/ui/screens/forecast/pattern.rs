@@ -50,7 +50,13 @@ impl Patterns {
         self.shown = self.asked.as_ref().and_then(|pattern| {
             self.expanded.get(ui.ctx(), pattern, || {
                 let pattern = pattern.clone();
-                move |progress| pattern.expand().take(MOST_SHOWN).map(|name| Ok(progress.advance(0).map(|()| name)?)).collect()
+                move |progress| {
+                    pattern
+                        .expand()
+                        .take(MOST_SHOWN)
+                        .map(|name| Ok(progress.advance(0).map(|()| name)?))
+                        .collect()
+                }
             })
         });
         if let Some(names) = &self.shown {
@@ -63,9 +69,12 @@ impl Patterns {
 
     pub fn export(&self, shell: &mut Shell) {
         match self.shown.clone() {
-            Some(names) => dialogs::export(shell, &format!("Export {}", counted(names.len(), "name")), "pattern", move |save| {
-                save(&sheets::names(&names))
-            }),
+            Some(names) => dialogs::export(
+                shell,
+                &format!("Export {}", counted(names.len(), "name")),
+                "pattern",
+                move |save| save(&sheets::names(&names)),
+            ),
             None => shell.request(Request::Tell("List a pattern's names first.".to_owned())),
         }
     }

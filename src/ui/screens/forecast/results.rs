@@ -15,7 +15,9 @@ use crate::ui::command::STATUSES;
 use crate::ui::screens::{Link, lead_to, observed};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{both_forms, capitalised, caption, card, cell, choose, clipped, muted, scrolled_rows, title};
+use crate::ui::widgets::{
+    both_forms, capitalised, caption, card, cell, choose, clipped, muted, scrolled_rows, title,
+};
 
 pub fn method_title(method: Method) -> &'static str {
     match method {
@@ -26,9 +28,18 @@ pub fn method_title(method: Method) -> &'static str {
     }
 }
 
-pub fn candidates_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, forecast: &Forecast, standing: &Standing) {
+pub fn candidates_ui(
+    ui: &mut Ui,
+    shell: &mut Shell,
+    store: &Store,
+    forecast: &Forecast,
+    standing: &Standing,
+) {
     let snapshot = &store.snapshot;
-    standing.looked_up.iter().for_each(|summary| drop(muted(ui, summary)));
+    standing
+        .looked_up
+        .iter()
+        .for_each(|summary| drop(muted(ui, summary)));
     let about_chance = if forecast.against_later {
         "Chance is how often such a name was in the later list."
     } else {
@@ -40,31 +51,69 @@ pub fn candidates_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, forecast: &F
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.horizontal(|ui| {
             let widths = [52.0, name_width, 56.0, 44.0, 100.0, 110.0, 60.0];
-            let headings = ["Rank", "Predicted name", "Chance", "Family", "Known as", "Decision", "Made by"];
-            widths.into_iter().zip(headings).for_each(|(width, heading)| cell(ui, width, |ui| caption(ui, heading)));
+            let headings = [
+                "Rank",
+                "Predicted name",
+                "Chance",
+                "Family",
+                "Known as",
+                "Decision",
+                "Made by",
+            ];
+            widths
+                .into_iter()
+                .zip(headings)
+                .for_each(|(width, heading)| cell(ui, width, |ui| caption(ui, heading)));
         });
         scrolled_rows(ui, 26.0, forecast.candidates.len(), |ui, row| {
             let (candidate, name) = (&forecast.candidates[row], &forecast.candidates[row].name);
-            (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (20.0, 1.0);
+            (
+                ui.spacing_mut().interact_size.y,
+                ui.spacing_mut().button_padding.y,
+            ) = (20.0, 1.0);
             cell(ui, 52.0, |ui| muted(ui, grouped(row + 1)));
             cell(ui, name_width, |ui| both_forms(ui, name));
-            cell(ui, 56.0, |ui| ui.label(candidate.chance.map_or("–".to_owned(), percent)));
-            cell(ui, 44.0, |ui| ui.label(candidate.family.saturating_add(1).to_string()));
+            cell(ui, 56.0, |ui| {
+                ui.label(candidate.chance.map_or("–".to_owned(), percent))
+            });
+            cell(ui, 44.0, |ui| {
+                ui.label(candidate.family.saturating_add(1).to_string())
+            });
             cell(ui, 100.0, |ui| match snapshot.observations.get(name) {
-                _ if standing.found.contains(name) => lead_to(ui, shell, "A finding", Link::Finding(name.clone())),
+                _ if standing.found.contains(name) => {
+                    lead_to(ui, shell, "A finding", Link::Finding(name.clone()))
+                }
                 Some(seen) => observed::state_ui(ui, seen),
                 None => drop(muted(ui, "Unknown")),
             });
             cell(ui, 110.0, |ui| {
                 let mut status = snapshot.status(name);
-                let wording =
-                    |&status: &Status| if status == Status::New { "Undecided".to_owned() } else { capitalised(status.into()) };
-                if choose(ui, &format!("Decision on {name}"), &mut status, STATUSES, wording) {
-                    let mark = Mark { name: name.clone(), status: Some(status), note: None };
+                let wording = |&status: &Status| {
+                    if status == Status::New {
+                        "Undecided".to_owned()
+                    } else {
+                        capitalised(status.into())
+                    }
+                };
+                if choose(
+                    ui,
+                    &format!("Decision on {name}"),
+                    &mut status,
+                    STATUSES,
+                    wording,
+                ) {
+                    let mark = Mark {
+                        name: name.clone(),
+                        status: Some(status),
+                        note: None,
+                    };
                     store.change(move |project| project.mark(&[mark]).map(drop));
                 }
             });
-            clipped(ui, RichText::new(candidate.methods().map(method_title).join(", ")).weak());
+            clipped(
+                ui,
+                RichText::new(candidate.methods().map(method_title).join(", ")).weak(),
+            );
         });
     });
 }
@@ -74,34 +123,63 @@ pub fn backtest_ui(ui: &mut Ui, forecast: &Forecast) {
         return drop(muted(ui, why_no_chance(forecast).unwrap_or_default()));
     }
     card(ui, |ui| {
-        let truth = if forecast.against_later { "that only the later list has" } else { "of your list that were hidden from it" };
-        muted(ui, format!("Each method tried to guess the {} {truth}.", counted(forecast.hidden, "name")));
-        Grid::new("backtest").spacing([20.0, 6.0]).min_row_height(20.0).show(ui, |ui| {
-            let headings =
-                ["Method", "Guesses", "Hits", "Hit rate (concentration)", "Hits per known name (expansion)", "Among registered"];
-            headings.into_iter().for_each(|heading| drop(caption(ui, heading)));
-            ui.end_row();
-            for measure in &forecast.measures {
-                let effective = measure.effective.map_or("unknown".to_owned(), percent);
-                let cells = [
-                    method_title(measure.method).to_owned(),
-                    grouped(measure.generated),
-                    grouped(measure.hits),
-                    percent(measure.concentration),
-                    format!("{:.3}", measure.expansion),
-                    effective,
+        let truth = if forecast.against_later {
+            "that only the later list has"
+        } else {
+            "of your list that were hidden from it"
+        };
+        muted(
+            ui,
+            format!(
+                "Each method tried to guess the {} {truth}.",
+                counted(forecast.hidden, "name")
+            ),
+        );
+        Grid::new("backtest")
+            .spacing([20.0, 6.0])
+            .min_row_height(20.0)
+            .show(ui, |ui| {
+                let headings = [
+                    "Method",
+                    "Guesses",
+                    "Hits",
+                    "Hit rate (concentration)",
+                    "Hits per known name (expansion)",
+                    "Among registered",
                 ];
-                cells.into_iter().for_each(|text| drop(ui.label(text)));
+                headings
+                    .into_iter()
+                    .for_each(|heading| drop(caption(ui, heading)));
                 ui.end_row();
-            }
-        });
+                for measure in &forecast.measures {
+                    let effective = measure.effective.map_or("unknown".to_owned(), percent);
+                    let cells = [
+                        method_title(measure.method).to_owned(),
+                        grouped(measure.generated),
+                        grouped(measure.hits),
+                        percent(measure.concentration),
+                        format!("{:.3}", measure.expansion),
+                        effective,
+                    ];
+                    cells.into_iter().for_each(|text| drop(ui.label(text)));
+                    ui.end_row();
+                }
+            });
     });
     hits_ui(ui, &forecast.curves);
 }
 
 fn hits_ui(ui: &mut Ui, curves: &Curves) {
-    let by_method =
-        |curve: &str| Method::iter().map(|method| (method_title(method), curves.get(&format!("{method} {curve}")))).collect_vec();
+    let by_method = |curve: &str| {
+        Method::iter()
+            .map(|method| {
+                (
+                    method_title(method),
+                    curves.get(&format!("{method} {curve}")),
+                )
+            })
+            .collect_vec()
+    };
     let hits = Chart {
         title: "Hits as guesses pile up",
         how_to_read: "Steeper is better. It flattens as the good guesses run out.",
@@ -115,7 +193,11 @@ fn hits_ui(ui: &mut Ui, curves: &Curves) {
         y: "Hit rate, %",
     };
     if curves.names().any(|name| name.ends_with("hits")) {
-        charts::pair(ui, |ui| hits.lines(ui, &by_method("hits")), |ui| rate.lines(ui, &by_method("concentration")));
+        charts::pair(
+            ui,
+            |ui| hits.lines(ui, &by_method("hits")),
+            |ui| rate.lines(ui, &by_method("concentration")),
+        );
     }
 }
 
@@ -149,7 +231,13 @@ pub fn training_ui(ui: &mut Ui, curves: &Curves) {
             "Round",
             "Accuracy, %",
         ),
-        ("reward", "Fooling the judge", "How real the judge finds the written names. Higher is better.", "Round", "Reward, %"),
+        (
+            "reward",
+            "Fooling the judge",
+            "How real the judge finds the written names. Higher is better.",
+            "Round",
+            "Reward, %",
+        ),
         (
             "supply",
             "The supply of new names",
@@ -158,16 +246,27 @@ pub fn training_ui(ui: &mut Ui, curves: &Curves) {
             "New, %",
         ),
     ];
-    let filled = charts.iter().filter(|chart| !curves.get(chart.0).is_empty()).collect_vec();
+    let filled = charts
+        .iter()
+        .filter(|chart| !curves.get(chart.0).is_empty())
+        .collect_vec();
     if filled.is_empty() {
         muted(ui, "SeqGAN's charts appear here when it takes part.");
     }
     for two in filled.chunks(2) {
         let show = |at: usize| {
             move |ui: &mut Ui| {
-                two.get(at).into_iter().for_each(|&&(curve, title, how_to_read, x, y)| {
-                    Chart { title, how_to_read, x, y }.curves(ui, curves, &[(curve, y)])
-                })
+                two.get(at)
+                    .into_iter()
+                    .for_each(|&&(curve, title, how_to_read, x, y)| {
+                        Chart {
+                            title,
+                            how_to_read,
+                            x,
+                            y,
+                        }
+                        .curves(ui, curves, &[(curve, y)])
+                    })
             }
         };
         charts::pair(ui, show(0), show(1));

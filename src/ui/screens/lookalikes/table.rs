@@ -29,11 +29,19 @@ pub struct Table {
 
 impl Table {
     pub fn selected(&self, rows: usize) -> usize {
-        if self.all { rows.saturating_sub(self.toggled.len()) } else { self.toggled.len() }
+        if self.all {
+            rows.saturating_sub(self.toggled.len())
+        } else {
+            self.toggled.len()
+        }
     }
 
     /// The selected rows, or `otherwise` if there are none.
-    pub fn chosen(&self, rows: usize, otherwise: std::ops::Range<usize>) -> Box<dyn Iterator<Item = usize> + Send> {
+    pub fn chosen(
+        &self,
+        rows: usize,
+        otherwise: std::ops::Range<usize>,
+    ) -> Box<dyn Iterator<Item = usize> + Send> {
         let toggled = self.toggled.clone();
         match (self.selected(rows), self.all) {
             (0, _) => Box::new(otherwise),
@@ -47,7 +55,11 @@ impl Table {
     }
 
     fn select(&mut self, row: usize, selected: bool) {
-        _ = if selected != self.all { self.toggled.insert(row) } else { self.toggled.remove(&row) };
+        _ = if selected != self.all {
+            self.toggled.insert(row)
+        } else {
+            self.toggled.remove(&row)
+        };
     }
 
     fn is_selected(&self, row: usize) -> bool {
@@ -56,13 +68,18 @@ impl Table {
 
     /// After a decision, the next row is ready for the next key.
     pub fn move_on(&mut self, rows: usize) {
-        *self = Self { cursor: (self.cursor + 1).min(rows - 1), scroll_to_cursor: true, ..Self::default() };
+        *self = Self {
+            cursor: (self.cursor + 1).min(rows - 1),
+            scroll_to_cursor: true,
+            ..Self::default()
+        };
     }
 
     /// With Shift, the rows passed over are selected.
     fn go_to(&mut self, row: usize, modifiers: Modifiers) {
         if modifiers.shift {
-            (self.cursor.min(row)..=self.cursor.max(row)).for_each(|passed| self.select(passed, true));
+            (self.cursor.min(row)..=self.cursor.max(row))
+                .for_each(|passed| self.select(passed, true));
         }
         self.cursor = row;
     }
@@ -70,14 +87,27 @@ impl Table {
     /// Keeps the cursor on its finding when the project changes, or else in its place. A new query starts at the top.
     pub fn carry_over(&mut self, old: Option<&Rows>, new: &Rows) {
         if old.is_some_and(|old| old.query != new.query) {
-            return *self = Self { scroll_to_cursor: true, ..Self::default() };
+            return *self = Self {
+                scroll_to_cursor: true,
+                ..Self::default()
+            };
         }
         let moved = |row: usize| new.position_of(old?.get(row)?.stored);
         let same = moved(self.cursor);
         // "All" meant the rows that were there, not any that have arrived since.
         let all = self.all
-            && old.is_some_and(|old| Arc::ptr_eq(&old.snapshot.findings, &new.snapshot.findings) && old.len() == new.len());
-        (self.toggled, self.all) = (self.toggled.iter().filter(|_| all == self.all).filter_map(|&row| moved(row)).collect(), all);
+            && old.is_some_and(|old| {
+                Arc::ptr_eq(&old.snapshot.findings, &new.snapshot.findings)
+                    && old.len() == new.len()
+            });
+        (self.toggled, self.all) = (
+            self.toggled
+                .iter()
+                .filter(|_| all == self.all)
+                .filter_map(|&row| moved(row))
+                .collect(),
+            all,
+        );
         self.cursor = same.unwrap_or(self.cursor).min(new.len().saturating_sub(1));
     }
 
@@ -99,12 +129,18 @@ impl Table {
             for modifiers in [Modifiers::SHIFT, Modifiers::NONE] {
                 let presses = ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
                 if presses > 0 {
-                    self.go_to(self.cursor.saturating_add_signed(step * presses as isize).min(rows - 1), modifiers);
+                    self.go_to(
+                        self.cursor
+                            .saturating_add_signed(step * presses as isize)
+                            .min(rows - 1),
+                        modifiers,
+                    );
                     self.scroll_to_cursor = true;
                 }
             }
         }
-        if ui.memory(|memory| memory.focused().is_none()) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space))
+        if ui.memory(|memory| memory.focused().is_none())
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space))
         {
             self.select(self.cursor, !self.is_selected(self.cursor));
         }
@@ -113,7 +149,14 @@ impl Table {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, rows: &Rows, query: &mut Query) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        store: &Store,
+        rows: &Rows,
+        query: &mut Query,
+    ) {
         let before = self.cursor;
         self.follow_keys(ui, rows.len());
         let colours = palette(ui);
@@ -127,7 +170,10 @@ impl Table {
             .cell_layout(Layout::left_to_right(Align::Center))
             .column(Column::exact(76.0))
             .column(Column::remainder().clip(true))
-            .columns(Column::exact(106.0).clip(true), if has_room { 2 } else { 0 })
+            .columns(
+                Column::exact(106.0).clip(true),
+                if has_room { 2 } else { 0 },
+            )
             .column(Column::exact(84.0).clip(true));
         if std::mem::take(&mut self.scroll_to_cursor) {
             table = table.scroll_to_row(self.cursor, None);
@@ -151,51 +197,108 @@ impl Table {
                     } else {
                         " ↓"
                     };
-                    let text = RichText::new(format!("{title}{arrow}")).font(theme::bold(12.0)).color(colours.muted);
-                    if named(ui.add(Button::new(text).frame(false)), &format!("Sort by {}", title.to_lowercase())).clicked() {
-                        (query.order, query.reversed) = (order, query.order == order && !query.reversed);
+                    let text = RichText::new(format!("{title}{arrow}"))
+                        .font(theme::bold(12.0))
+                        .color(colours.muted);
+                    if named(
+                        ui.add(Button::new(text).frame(false)),
+                        &format!("Sort by {}", title.to_lowercase()),
+                    )
+                    .clicked()
+                    {
+                        (query.order, query.reversed) =
+                            (order, query.order == order && !query.reversed);
                     }
                 });
             }
         });
         table.body(|body| {
             body.rows(ROW_HEIGHT, rows.len(), |mut row| {
-                let Some(Case { stored, status, .. }) = rows.get(row.index()) else { return };
-                let (more, selected) = (rows.hosts(row.index()).len() - 1, self.is_selected(row.index()));
+                let Some(Case { stored, status, .. }) = rows.get(row.index()) else {
+                    return;
+                };
+                let (more, selected) = (
+                    rows.hosts(row.index()).len() - 1,
+                    self.is_selected(row.index()),
+                );
                 // A host that arrived after the others were decided makes the row new again.
-                let status =
-                    if rows.hosts(row.index()).take(100).any(|host| host.status == Status::New) { Status::New } else { status };
+                let status = if rows
+                    .hosts(row.index())
+                    .take(100)
+                    .any(|host| host.status == Status::New)
+                {
+                    Status::New
+                } else {
+                    status
+                };
                 let (finding, level) = (&stored.finding, stored.finding.score.level());
                 row.set_selected(row.index() == self.cursor || selected);
                 row.col(|ui| {
-                    drop(badge(ui, &if selected { "✓".to_owned() } else { capitalised(level.into()) }, colours.level(level)))
+                    drop(badge(
+                        ui,
+                        &if selected {
+                            "✓".to_owned()
+                        } else {
+                            capitalised(level.into())
+                        },
+                        colours.level(level),
+                    ))
                 });
                 row.col(|ui| {
                     ui.vertical(|ui| {
-                        let punycode = finding.name.is_international().then(|| finding.name.to_string());
+                        let punycode = finding
+                            .name
+                            .is_international()
+                            .then(|| finding.name.to_string());
                         let below = punycode
                             .into_iter()
-                            .chain((more > 0).then(|| format!("and {}", counted(more, "more host"))))
+                            .chain(
+                                (more > 0).then(|| format!("and {}", counted(more, "more host"))),
+                            )
                             .collect::<Vec<_>>()
                             .join(" ");
                         ui.add_space(if below.is_empty() { 9.0 } else { 1.0 });
-                        shell.pictures.suspect(ui, &finding.name, &finding.brand, &store.aligner, Lettering::ROW);
+                        shell.pictures.suspect(
+                            ui,
+                            &finding.name,
+                            &finding.brand,
+                            &store.aligner,
+                            Lettering::ROW,
+                        );
                         if !below.is_empty() {
-                            clipped(ui, RichText::new(below).monospace().size(11.0).color(colours.muted));
+                            clipped(
+                                ui,
+                                RichText::new(below)
+                                    .monospace()
+                                    .size(11.0)
+                                    .color(colours.muted),
+                            );
                         }
                     });
                 });
                 if has_room {
-                    row.col(|ui| drop(clipped(ui, RichText::new(finding.brand.shown()).color(colours.muted))));
+                    row.col(|ui| {
+                        drop(clipped(
+                            ui,
+                            RichText::new(finding.brand.shown()).color(colours.muted),
+                        ))
+                    });
                     let kind = finding.kinds.iter().next().map_or("", |kind| kind.title());
                     row.col(|ui| drop(clipped(ui, RichText::new(kind).color(colours.text))));
                 }
-                row.col(|ui| drop(clipped(ui, RichText::new(capitalised(status.into())).color(colours.status(status)))));
+                row.col(|ui| {
+                    drop(clipped(
+                        ui,
+                        RichText::new(capitalised(status.into())).color(colours.status(status)),
+                    ))
+                });
                 if row.response().clicked() {
                     let modifiers = row.response().ctx.input(|input| input.modifiers);
                     match modifiers {
                         Modifiers { command: true, .. } => self.select(row.index(), !selected),
-                        Modifiers { shift: false, .. } => (self.toggled, self.all) = Default::default(),
+                        Modifiers { shift: false, .. } => {
+                            (self.toggled, self.all) = Default::default()
+                        }
                         _ => {}
                     }
                     self.go_to(row.index(), modifiers);

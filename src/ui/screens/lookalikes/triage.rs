@@ -27,11 +27,25 @@ pub struct Triage {
 }
 
 impl Triage {
-    pub fn decide(&self, store: &Store, rows: Arc<Rows>, chosen: impl Iterator<Item = usize> + Send + 'static, status: Status) {
+    pub fn decide(
+        &self,
+        store: &Store,
+        rows: Arc<Rows>,
+        chosen: impl Iterator<Item = usize> + Send + 'static,
+        status: Status,
+    ) {
         let undo = self.undo.clone();
         store.change(move |project| {
-            let mark = |case: Case| Mark { name: case.stored.finding.name.clone(), status: Some(status), note: None };
-            let reverse = project.mark(&chosen.flat_map(|row| rows.hosts(row).map(mark)).collect::<Vec<_>>())?;
+            let mark = |case: Case| Mark {
+                name: case.stored.finding.name.clone(),
+                status: Some(status),
+                note: None,
+            };
+            let reverse = project.mark(
+                &chosen
+                    .flat_map(|row| rows.hosts(row).map(mark))
+                    .collect::<Vec<_>>(),
+            )?;
             lock(&undo).extend(Some(reverse).filter(|reverse| !reverse.is_empty()));
             Ok(())
         });
@@ -41,7 +55,9 @@ impl Triage {
         let undo = self.undo.clone();
         store.change(move |project| {
             let mut undo = lock(&undo);
-            undo.last().map(|reverse| project.mark(reverse)).transpose()?;
+            undo.last()
+                .map(|reverse| project.mark(reverse))
+                .transpose()?;
             undo.pop();
             Ok(())
         });
@@ -53,7 +69,9 @@ impl Triage {
             ui.columns(3, |columns| {
                 for (ui, &status) in columns.iter_mut().zip(statuses) {
                     let command = Command::Mark(status);
-                    let key = command.shortcut().map_or("", |keys| keys.logical_key.name());
+                    let key = command
+                        .shortcut()
+                        .map_or("", |keys| keys.logical_key.name());
                     let button = Button::new(command.title())
                         .shortcut_text(key)
                         .truncate()
@@ -66,7 +84,10 @@ impl Triage {
         }
         let name = &case.stored.finding.name;
         self.draft.take_if(|(owner, _)| owner != name);
-        let mut note = self.draft.as_ref().map_or_else(|| inert(case.note).into_owned(), |(_, draft)| draft.clone());
+        let mut note = self
+            .draft
+            .as_ref()
+            .map_or_else(|| inert(case.note).into_owned(), |(_, draft)| draft.clone());
         let field = TextEdit::singleline(&mut note)
             .hint_text("Note (N)")
             .desired_width(f32::INFINITY)
@@ -80,21 +101,41 @@ impl Triage {
             let name = name.clone();
             store.change(move |project| project.type_note(&name, &note));
         }
-        self.draft.take_if(|(_, draft)| !field.has_focus() && draft == case.note);
+        self.draft
+            .take_if(|(_, draft)| !field.has_focus() && draft == case.note);
     }
 
     pub fn history_ui(&mut self, ui: &mut Ui, store: &Store, case: Case) {
         let name = &case.stored.finding.name;
-        let history = self.history.get(ui.ctx(), &(name.clone(), store.revision), || {
-            let (path, name) = (store.path.clone(), name.clone());
-            move |_| Project::open(&path)?.history(&name)
-        });
+        let history = self
+            .history
+            .get(ui.ctx(), &(name.clone(), store.revision), || {
+                let (path, name) = (store.path.clone(), name.clone());
+                move |_| Project::open(&path)?.history(&name)
+            });
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (time, Decision { status, note }) in
-            history.iter().flat_map(|history| history.iter()).take(if self.history.is_working() { 0 } else { 30 })
+        for (time, Decision { status, note }) in history
+            .iter()
+            .flat_map(|history| history.iter())
+            .take(if self.history.is_working() { 0 } else { 30 })
         {
-            caption(ui, format!("{}: {status}{}{}", date(*time), if note.is_empty() { "" } else { ", " }, inert(note)));
+            caption(
+                ui,
+                format!(
+                    "{}: {status}{}{}",
+                    date(*time),
+                    if note.is_empty() { "" } else { ", " },
+                    inert(note)
+                ),
+            );
         }
-        caption(ui, format!("First seen {}\nLast seen {}", date(case.stored.first_seen), date(case.stored.last_seen)));
+        caption(
+            ui,
+            format!(
+                "First seen {}\nLast seen {}",
+                date(case.stored.first_seen),
+                date(case.stored.last_seen)
+            ),
+        );
     }
 }

@@ -12,7 +12,9 @@ use crate::ui::pictures::Lettering;
 use crate::ui::screens::brand_picker::BrandPicker;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{caption, card, choose, clipped, muted, named, primary, problem, scrolled, title};
+use crate::ui::widgets::{
+    caption, card, choose, clipped, muted, named, primary, problem, scrolled, title,
+};
 use crate::ui::{charts, dialogs};
 
 const ROW_HEIGHT: f32 = 66.0;
@@ -26,8 +28,18 @@ pub struct Gallery {
 
 impl Default for Gallery {
     fn default() -> Self {
-        let drawing = Drawing { font: FontId::default(), count: 6, strength: USUAL_STRENGTH, seed: 1 };
-        Self { brand: BrandPicker::default(), drawing, derived: Derived::default(), shown: None }
+        let drawing = Drawing {
+            font: FontId::default(),
+            count: 6,
+            strength: USUAL_STRENGTH,
+            seed: 1,
+        };
+        Self {
+            brand: BrandPicker::default(),
+            drawing,
+            derived: Derived::default(),
+            shown: None,
+        }
     }
 }
 
@@ -35,7 +47,9 @@ impl Gallery {
     pub fn save_picture(&self, shell: &mut Shell) {
         if let Some(shown) = self.shown.clone() {
             let fonts = shell.pictures.fonts().clone();
-            dialogs::save_picture(shell, &format!("phishgan {}", shown.brand), move || Ok(shown.picture(&fonts)));
+            dialogs::save_picture(shell, &format!("phishgan {}", shown.brand), move || {
+                Ok(shown.picture(&fonts))
+            });
         }
     }
 
@@ -43,13 +57,24 @@ impl Gallery {
         let fonts = &store.snapshot.fonts;
         ui.horizontal_wrapped(|ui| {
             self.brand.ui(ui, store);
-            let label = self.brand.brand(store).map_or("a".to_owned(), |brand| brand.label());
-            choose(ui, "Font", &mut self.drawing.font, fonts.suited_to(&label).map(|(font, _)| font), |&font| {
-                fonts.face(font).name.clone()
-            });
+            let label = self
+                .brand
+                .brand(store)
+                .map_or("a".to_owned(), |brand| brand.label());
+            choose(
+                ui,
+                "Font",
+                &mut self.drawing.font,
+                fonts.suited_to(&label).map(|(font, _)| font),
+                |&font| fonts.face(font).name.clone(),
+            );
             muted(ui, "Subtle");
             named(
-                ui.add(Slider::new(&mut self.drawing.strength, 0.0..=1.0).step_by(0.05).show_value(false)),
+                ui.add(
+                    Slider::new(&mut self.drawing.strength, 0.0..=1.0)
+                        .step_by(0.05)
+                        .show_value(false),
+                ),
                 "Strength of the changes",
             );
             muted(ui, "Strong");
@@ -57,29 +82,56 @@ impl Gallery {
                 self.drawing.seed += 1;
             }
         });
-        let Some(brand) = self.brand.brand(store) else { return self.brand.missing_ui(ui) };
-        let Some(hardware) = shell.hardware_ui(ui) else { return };
+        let Some(brand) = self.brand.brand(store) else {
+            return self.brand.missing_ui(ui);
+        };
+        let Some(hardware) = shell.hardware_ui(ui) else {
+            return;
+        };
         let (drawing, models) = (self.drawing, store.snapshot.models.clone());
         self.shown = self.derived.get(
             ui.ctx(),
-            &(brand.domain.clone(), drawing, store.snapshot.models_edition, hardware.name.clone()),
+            &(
+                brand.domain.clone(),
+                drawing,
+                store.snapshot.models_edition,
+                hardware.name.clone(),
+            ),
             || move |_| vision::side_by_side(&models, &brand, drawing, &hardware),
         );
-        self.derived.error().into_iter().for_each(|error| problem(ui, error));
+        self.derived
+            .error()
+            .into_iter()
+            .for_each(|error| problem(ui, error));
         let Some(shown) = &self.shown else { return };
         if let [missing, ..] = shown.missing[..] {
-            problem(ui, format!("No font here has {}, so it is left blank.", crate::lookalike::name_character(missing)));
+            problem(
+                ui,
+                format!(
+                    "No font here has {}, so it is left blank.",
+                    crate::lookalike::name_character(missing)
+                ),
+            );
         }
-        let lettering = Lettering { font: shown.font, em: 26.0 };
+        let lettering = Lettering {
+            font: shown.font,
+            em: 26.0,
+        };
         scrolled(ui, |ui| {
             card(ui, |ui| {
                 ui.horizontal(|ui| {
                     title(ui, "The original");
-                    shell.pictures.strip(ui, &shown.original, &shown.brand.shown());
+                    shell
+                        .pictures
+                        .strip(ui, &shown.original, &shown.brand.shown());
                 });
             });
             let shell = std::cell::RefCell::new(shell);
-            let column = |ui: &mut Ui, heading: &str, about: &str, rows: usize, row: &dyn Fn(&mut Ui, &mut Shell, usize)| {
+            let column = |ui: &mut Ui,
+                          heading: &str,
+                          about: &str,
+                          rows: usize,
+                          row: &dyn Fn(&mut Ui, &mut Shell, usize)| {
                 card(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
                     title(ui, heading);
@@ -94,14 +146,30 @@ impl Gallery {
                 });
             };
             let real = |ui: &mut Ui, shell: &mut Shell, at: usize| {
-                shell.pictures.suspect(ui, &shown.real[at], &shown.brand, &store.aligner, lettering);
+                shell.pictures.suspect(
+                    ui,
+                    &shown.real[at],
+                    &shown.brand,
+                    &store.aligner,
+                    lettering,
+                );
                 ui.add_space(3.0);
                 clipped(ui, RichText::new(shown.real[at].ascii()).monospace().weak());
             };
             let imagined = |ui: &mut Ui, shell: &mut Shell, at: usize| {
                 let (picture, nearest) = &shown.fakes[at];
-                shell.pictures.strip(ui, picture, &format!("PhishGAN's picture {}", at + 1));
-                clipped(ui, RichText::new(format!("Nearest real name: {} ({nearest})", nearest.shown())).small().weak());
+                shell
+                    .pictures
+                    .strip(ui, picture, &format!("PhishGAN's picture {}", at + 1));
+                clipped(
+                    ui,
+                    RichText::new(format!(
+                        "Nearest real name: {} ({nearest})",
+                        nearest.shown()
+                    ))
+                    .small()
+                    .weak(),
+                );
             };
             charts::pair(
                 ui,

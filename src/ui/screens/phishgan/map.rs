@@ -20,17 +20,32 @@ pub struct Map(Derived<(Vec<Brand>, u64), Vec<MapPoint>>);
 
 impl Map {
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let brands = store.snapshot.brands.iter().take(MOST_BRANDS).cloned().collect_vec();
+        let brands = store
+            .snapshot
+            .brands
+            .iter()
+            .take(MOST_BRANDS)
+            .cloned()
+            .collect_vec();
         if brands.is_empty() {
-            return empty_state(ui, "No brands to map", "Add a few, and see whether their disguises stay apart.", |ui| {
-                crate::ui::screens::offer(ui, shell, Command::AddBrands)
-            });
+            return empty_state(
+                ui,
+                "No brands to map",
+                "Add a few, and see whether their disguises stay apart.",
+                |ui| crate::ui::screens::offer(ui, shell, Command::AddBrands),
+            );
         }
-        let Some(hardware) = shell.hardware_ui(ui) else { return };
-        let points = self.0.get(ui.ctx(), &(brands.clone(), store.snapshot.models_edition), || {
-            let (models, brands) = (store.snapshot.models.clone(), brands.clone());
-            move |progress| vision::map(&models, &brands, &hardware, progress)
-        });
+        let Some(hardware) = shell.hardware_ui(ui) else {
+            return;
+        };
+        let points = self.0.get(
+            ui.ctx(),
+            &(brands.clone(), store.snapshot.models_edition),
+            || {
+                let (models, brands) = (store.snapshot.models.clone(), brands.clone());
+                move |progress| vision::map(&models, &brands, &hardware, progress)
+            },
+        );
         let Some(points) = points.filter(|_| !self.0.is_working()) else {
             return match self.0.error() {
                 Some(error) => problem(ui, error),
@@ -39,10 +54,22 @@ impl Map {
         };
         let how_to_read = "Each point is one of PhishGAN's pictures; point at it to see it. Separate clouds mean that the brands are told apart.";
         let chart = Chart::of_map("How the Identifier sees the fakes", how_to_read);
-        let groups = brands.iter().map(|brand| brand.domain.shown()).collect_vec();
-        let places = points.iter().map(|point| (point.at, point.brand)).collect_vec();
+        let groups = brands
+            .iter()
+            .map(|brand| brand.domain.shown())
+            .collect_vec();
+        let places = points
+            .iter()
+            .map(|point| (point.at, point.brand))
+            .collect_vec();
         if let Some((at, plot)) = chart.map(ui, ui.available_height() - 76.0, &groups, &places) {
-            plot.on_hover_ui_at_pointer(|ui| drop(shell.pictures.strip(ui, &points[at].picture, &groups[points[at].brand])));
+            plot.on_hover_ui_at_pointer(|ui| {
+                drop(
+                    shell
+                        .pictures
+                        .strip(ui, &points[at].picture, &groups[points[at].brand]),
+                )
+            });
         }
     }
 }

@@ -46,7 +46,12 @@ impl View for PhishGan {
         tabs(
             ui,
             &mut self.tab,
-            &[(Tab::Gallery, "Side by side"), (Tab::Train, "Train"), (Tab::Map, "Map"), (Tab::Scenarios, "The paper's test")],
+            &[
+                (Tab::Gallery, "Side by side"),
+                (Tab::Train, "Train"),
+                (Tab::Map, "Map"),
+                (Tab::Scenarios, "The paper's test"),
+            ],
         );
         match self.tab {
             Tab::Gallery => self.gallery.ui(ui, shell, store),

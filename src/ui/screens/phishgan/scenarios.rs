@@ -31,30 +31,45 @@ impl Scenarios {
             );
             if primary_if(ui, !shell.is_running(JOB), "Run the three scenarios").clicked() {
                 let models = store.snapshot.models.clone();
-                let work = move |project: &mut Project, hardware: &Hardware, _, progress: &Progress| {
-                    let plans = [Lessons::PhishGan, Lessons::Plain, Lessons::Drawn].map(|lessons| Plan {
-                        lessons,
-                        preset: Preset::Laptop,
-                        steps: SCENARIO_STEPS,
-                        seed: 1,
-                    });
+                let work = move |project: &mut Project,
+                                 hardware: &Hardware,
+                                 _,
+                                 progress: &Progress| {
+                    let plans =
+                        [Lessons::PhishGan, Lessons::Plain, Lessons::Drawn].map(|lessons| Plan {
+                            lessons,
+                            preset: Preset::Laptop,
+                            steps: SCENARIO_STEPS,
+                            seed: 1,
+                        });
                     project
-                        .store_json(Slot::Scenarios, &training::run_scenarios(&plans, &models, hardware, progress)?)
+                        .store_json(
+                            Slot::Scenarios,
+                            &training::run_scenarios(&plans, &models, hardware, progress)?,
+                        )
                         .map(|()| Vec::new())
                 };
                 shell.compute(store, JOB, Arc::new(work));
             }
         });
-        let Some(results) = self.0.get(ui, store, Slot::Scenarios) else { return };
+        let Some(results) = self.0.get(ui, store, Slot::Scenarios) else {
+            return;
+        };
         card(ui, |ui| {
             Grid::new("scenarios").spacing([32.0, 10.0]).show(ui, |ui| {
-                ["Learnt from"].into_iter().chain(TITLES).for_each(|heading| drop(title(ui, heading)));
+                ["Learnt from"]
+                    .into_iter()
+                    .chain(TITLES)
+                    .for_each(|heading| drop(title(ui, heading)));
                 ui.end_row();
                 for (lessons, outcomes) in results.iter() {
                     ui.label(lessons.get_documentation().unwrap_or_default());
-                    outcomes
-                        .iter()
-                        .for_each(|outcome| drop(ui.label(format!("Accuracy {:.2} · F1 {:.2}", outcome.accuracy, outcome.f1))));
+                    outcomes.iter().for_each(|outcome| {
+                        drop(ui.label(format!(
+                            "Accuracy {:.2} · F1 {:.2}",
+                            outcome.accuracy, outcome.f1
+                        )))
+                    });
                     ui.end_row();
                 }
             });

@@ -15,7 +15,9 @@ use crate::ui::dialogs::confirm_removal;
 use crate::ui::jobs::Derived;
 use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
-use crate::ui::widgets::{caption, card, choose, muted, named, primary_if, problem, scrolled, tabs, title};
+use crate::ui::widgets::{
+    caption, card, choose, muted, named, primary_if, problem, scrolled, tabs, title,
+};
 use crate::vision::{Course, Lessons, Method, Preset};
 
 const JOB: &str = "Training";
@@ -29,22 +31,45 @@ pub struct Train {
 
 impl Default for Train {
     fn default() -> Self {
-        Self { plan: Plan { seed: 1, ..Plan::default() }, estimate: Derived::default(), saved: Derived::default(), live: None }
+        Self {
+            plan: Plan {
+                seed: 1,
+                ..Plan::default()
+            },
+            estimate: Derived::default(),
+            saved: Derived::default(),
+            live: None,
+        }
     }
 }
 
 fn start(shell: &mut Shell, store: &Store, plan: Plan, live: Arc<Latest<Live>>) {
     let models = store.snapshot.models.clone();
-    let work = move |project: &mut Project, hardware: &Hardware, again: bool, progress: &Progress| {
-        let (network, checkpoint) = (plan.network, project.stored(plan.network.slots()[1])?);
-        let plan =
-            if again && live.get().is_some() { Plan { beginning: Beginning::Resume, ..plan.clone() } } else { plan.clone() };
-        let mut trainer = plan.trainer(&models, checkpoint.as_deref(), hardware)?;
-        training::run(&mut *trainer, network, hardware, Some(&live), progress, |checkpoint, finished| {
-            training::save_in(project, network, checkpoint, finished)
-        })?;
-        Ok(vec![Request::Tell(format!("This project now uses {} as just trained.", network.title()))])
-    };
+    let work =
+        move |project: &mut Project, hardware: &Hardware, again: bool, progress: &Progress| {
+            let (network, checkpoint) = (plan.network, project.stored(plan.network.slots()[1])?);
+            let plan = if again && live.get().is_some() {
+                Plan {
+                    beginning: Beginning::Resume,
+                    ..plan.clone()
+                }
+            } else {
+                plan.clone()
+            };
+            let mut trainer = plan.trainer(&models, checkpoint.as_deref(), hardware)?;
+            training::run(
+                &mut *trainer,
+                network,
+                hardware,
+                Some(&live),
+                progress,
+                |checkpoint, finished| training::save_in(project, network, checkpoint, finished),
+            )?;
+            Ok(vec![Request::Tell(format!(
+                "This project now uses {} as just trained.",
+                network.title()
+            ))])
+        };
     shell.compute(store, JOB, Arc::new(work));
 }
 
@@ -56,66 +81,138 @@ impl Train {
                 tabs(
                     ui,
                     &mut plan.beginning,
-                    &[(Beginning::FineTune, "From the model in use"), (Beginning::Afresh, "From nothing")],
+                    &[
+                        (Beginning::FineTune, "From the model in use"),
+                        (Beginning::Afresh, "From nothing"),
+                    ],
                 );
                 if plan.beginning == Beginning::Afresh {
-                    choose(ui, "Preset", &mut plan.preset, Preset::iter(), |preset| format!("Preset: {preset}"));
+                    choose(ui, "Preset", &mut plan.preset, Preset::iter(), |preset| {
+                        format!("Preset: {preset}")
+                    });
                     if plan.network == Network::PhishGan {
-                        choose(ui, "Method", &mut plan.method, Method::iter(), Method::to_string);
+                        choose(
+                            ui,
+                            "Method",
+                            &mut plan.method,
+                            Method::iter(),
+                            Method::to_string,
+                        );
                     }
                 }
                 if plan.network == Network::Identifier {
-                    choose(ui, "Lessons", &mut plan.lessons, Lessons::iter(), |lessons| {
-                        lessons.get_documentation().unwrap_or_default().to_owned()
-                    });
+                    choose(
+                        ui,
+                        "Lessons",
+                        &mut plan.lessons,
+                        Lessons::iter(),
+                        |lessons| lessons.get_documentation().unwrap_or_default().to_owned(),
+                    );
                 }
                 let mut steps = plan.steps();
-                if named(ui.add(DragValue::new(&mut steps).range(1..=10_000_000).suffix(" steps")), "Steps").changed() {
+                if named(
+                    ui.add(
+                        DragValue::new(&mut steps)
+                            .range(1..=10_000_000)
+                            .suffix(" steps"),
+                    ),
+                    "Steps",
+                )
+                .changed()
+                {
                     plan.steps = Some(steps);
                 }
-                named(ui.add(DragValue::new(&mut plan.seed).prefix("Seed ")), "Seed");
+                named(
+                    ui.add(DragValue::new(&mut plan.seed).prefix("Seed ")),
+                    "Seed",
+                );
             });
         });
     }
 
     fn start_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, saved: Option<&Course>) {
-        let Some(hardware) = shell.hardware_ui(ui) else { return };
+        let Some(hardware) = shell.hardware_ui(ui) else {
+            return;
+        };
         let busy = shell.is_running(JOB);
         let (plan, models) = (
-            Plan { brands: store.snapshot.brands.iter().map(|brand| brand.label()).collect(), ..self.plan.clone() },
+            Plan {
+                brands: store
+                    .snapshot
+                    .brands
+                    .iter()
+                    .map(|brand| brand.label())
+                    .collect(),
+                ..self.plan.clone()
+            },
             store.snapshot.models.clone(),
         );
         // The number of steps does not change what a step takes.
-        let one_step = Plan { steps: Some(1), seed: 1, ..plan.clone() };
+        let one_step = Plan {
+            steps: Some(1),
+            seed: 1,
+            ..plan.clone()
+        };
         let key = (one_step.clone(), hardware.name.clone());
         let name = hardware.name.clone();
         let step = if busy {
             None
         } else {
-            self.estimate.get(ui.ctx(), &key, || move |progress| one_step.estimate(&models, &hardware, progress))
+            self.estimate.get(ui.ctx(), &key, || {
+                move |progress| one_step.estimate(&models, &hardware, progress)
+            })
         };
         let step = step.filter(|_| !self.estimate.is_working());
         ui.horizontal_wrapped(|ui| {
-            let mut begin =
-                primary_if(ui, !busy, if plan.beginning == Beginning::FineTune { "Fine-tune on this project" } else { "Train" })
-                    .clicked()
-                    .then(|| plan.clone());
+            let mut begin = primary_if(
+                ui,
+                !busy,
+                if plan.beginning == Beginning::FineTune {
+                    "Fine-tune on this project"
+                } else {
+                    "Train"
+                },
+            )
+            .clicked()
+            .then(|| plan.clone());
             if let Some(course) = saved.filter(|course| course.done < course.steps && !busy)
-                && ui.button(format!("Go on from step {} of {}", grouped(course.done), grouped(course.steps))).clicked()
+                && ui
+                    .button(format!(
+                        "Go on from step {} of {}",
+                        grouped(course.done),
+                        grouped(course.steps)
+                    ))
+                    .clicked()
             {
-                begin = Some(Plan { beginning: Beginning::Resume, ..plan.clone() });
-            }
-            let slots = plan.network.slots();
-            if store.snapshot.edition(slots[0]).is_some() && !busy && ui.button("Use the shipped model").clicked() {
-                confirm_removal(shell, "this project's trained model", "The shipped one takes its place.", move |project| {
-                    project.store(&slots.map(|slot| (slot, None)))
+                begin = Some(Plan {
+                    beginning: Beginning::Resume,
+                    ..plan.clone()
                 });
             }
+            let slots = plan.network.slots();
+            if store.snapshot.edition(slots[0]).is_some()
+                && !busy
+                && ui.button("Use the shipped model").clicked()
+            {
+                confirm_removal(
+                    shell,
+                    "this project's trained model",
+                    "The shipped one takes its place.",
+                    move |project| project.store(&slots.map(|slot| (slot, None))),
+                );
+            }
             match (busy, step, self.estimate.error()) {
-                (true, ..) => drop(muted(ui, "Training. Pause or cancel it in the bar below; a checkpoint is kept.")),
-                (_, Some(step), _) => {
-                    drop(muted(ui, format!("About {} on {name}.", roughly(step.saturating_mul(plan.steps() as u32)))))
-                }
+                (true, ..) => drop(muted(
+                    ui,
+                    "Training. Pause or cancel it in the bar below; a checkpoint is kept.",
+                )),
+                (_, Some(step), _) => drop(muted(
+                    ui,
+                    format!(
+                        "About {} on {name}.",
+                        roughly(step.saturating_mul(plan.steps() as u32))
+                    ),
+                )),
                 (_, _, Some(error)) => problem(ui, error),
                 _ => drop(muted(ui, "Timing this device…")),
             }
@@ -128,20 +225,27 @@ impl Train {
 
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let network = self.plan.network;
-        let saved = self.saved.get(ui.ctx(), &(network, store.snapshot.edition(network.slots()[1])), || {
-            let (path, models) = (store.path.clone(), store.snapshot.models.clone());
-            move |_| {
-                let own = Project::open(&path)?.stored(network.slots()[1])?;
-                Ok(training::course_of(own.as_deref().unwrap_or(models.weights(network))).ok())
-            }
-        });
+        let saved = self.saved.get(
+            ui.ctx(),
+            &(network, store.snapshot.edition(network.slots()[1])),
+            || {
+                let (path, models) = (store.path.clone(), store.snapshot.models.clone());
+                move |_| {
+                    let own = Project::open(&path)?.stored(network.slots()[1])?;
+                    Ok(training::course_of(own.as_deref().unwrap_or(models.weights(network))).ok())
+                }
+            },
+        );
         let saved = saved.as_deref().and_then(Option::as_ref);
         scrolled(ui, |ui| {
             card(ui, |ui| {
                 tabs(
                     ui,
                     &mut self.plan.network,
-                    &[(Network::PhishGan, "The network that draws"), (Network::Identifier, "The network that recognises")],
+                    &[
+                        (Network::PhishGan, "The network that draws"),
+                        (Network::Identifier, "The network that recognises"),
+                    ],
                 );
                 muted(
                     ui,
@@ -150,7 +254,11 @@ impl Train {
                 self.start_ui(ui, shell, store, saved);
                 self.settings_ui(ui);
             });
-            let live = self.live.as_ref().filter(|(trained, _)| *trained == network).and_then(|(_, live)| live.get());
+            let live = self
+                .live
+                .as_ref()
+                .filter(|(trained, _)| *trained == network)
+                .and_then(|(_, live)| live.get());
             if let Some(live) = &live {
                 card(ui, |ui| {
                     title(
@@ -162,13 +270,19 @@ impl Train {
                         },
                     );
                     ui.horizontal_wrapped(|ui| {
-                        live.preview.iter().for_each(|strip| drop(shell.pictures.strip(ui, strip, "Preview")))
+                        live.preview
+                            .iter()
+                            .for_each(|strip| drop(shell.pictures.strip(ui, strip, "Preview")))
                     });
                 });
             } else if store.snapshot.edition(network.slots()[1]).is_none() {
                 caption(ui, "These charts show how the shipped model was trained.");
             }
-            if let Some(curves) = live.as_ref().map(|live| &live.curves).or(saved.map(|course| &course.curves)) {
+            if let Some(curves) = live
+                .as_ref()
+                .map(|live| &live.curves)
+                .or(saved.map(|course| &course.curves))
+            {
                 charts_ui(ui, network, curves);
             }
         });
@@ -177,12 +291,26 @@ impl Train {
 
 fn charts_ui(ui: &mut Ui, network: Network, curves: &Curves) {
     let chart = |ui: &mut Ui, title, how_to_read, y, series: &[(&str, &str)]| {
-        Chart { title, how_to_read, x: "Step", y }.curves(ui, curves, series)
+        Chart {
+            title,
+            how_to_read,
+            x: "Step",
+            y,
+        }
+        .curves(ui, curves, series)
     };
     if network == Network::Identifier {
         return charts::pair(
             ui,
-            |ui| chart(ui, "Mistakes in placing names", "The triplet loss. Lower is better.", "Loss", &[("triplet", "Loss")]),
+            |ui| {
+                chart(
+                    ui,
+                    "Mistakes in placing names",
+                    "The triplet loss. Lower is better.",
+                    "Loss",
+                    &[("triplet", "Loss")],
+                )
+            },
             |ui| {
                 chart(
                     ui,
@@ -215,6 +343,15 @@ fn charts_ui(ui: &mut Ui, network: Network, curves: &Curves) {
             )
         },
     );
-    let contest = [("generator", "Generator"), ("discriminator", "Judge (discriminator)")];
-    chart(ui, "The contest", "When one falls the other rises. Level lines mean an even match.", "Loss", &contest);
+    let contest = [
+        ("generator", "Generator"),
+        ("discriminator", "Judge (discriminator)"),
+    ];
+    chart(
+        ui,
+        "The contest",
+        "When one falls the other rises. Level lines mean an even match.",
+        "Loss",
+        &contest,
+    );
 }

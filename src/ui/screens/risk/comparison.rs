@@ -22,77 +22,123 @@ fn confusion_ui(ui: &mut Ui, entry: &Entry) {
     let measures = &entry.measures;
     let rows = [
         ["", "Called malicious", "Called harmless"].map(str::to_owned),
-        ["Malicious".to_owned(), format!("{} caught", grouped(measures.caught)), format!("{} missed", grouped(measures.missed))],
+        [
+            "Malicious".to_owned(),
+            format!("{} caught", grouped(measures.caught)),
+            format!("{} missed", grouped(measures.missed)),
+        ],
         [
             "Harmless".to_owned(),
             format!("{} false alarms", grouped(measures.false_alarms)),
             format!("{} cleared", grouped(measures.cleared)),
         ],
     ];
-    Grid::new("confusion").min_row_height(18.0).min_col_width(100.0).show(ui, |ui| {
-        for (row, cells) in rows.into_iter().enumerate() {
-            cells
-                .into_iter()
-                .enumerate()
-                .for_each(|(column, text)| drop(if row * column == 0 { caption(ui, text) } else { ui.label(text) }));
-            ui.end_row();
-        }
-    });
+    Grid::new("confusion")
+        .min_row_height(18.0)
+        .min_col_width(100.0)
+        .show(ui, |ui| {
+            for (row, cells) in rows.into_iter().enumerate() {
+                cells.into_iter().enumerate().for_each(|(column, text)| {
+                    drop(if row * column == 0 {
+                        caption(ui, text)
+                    } else {
+                        ui.label(text)
+                    })
+                });
+                ui.end_row();
+            }
+        });
 }
 
 fn important_ui(ui: &mut Ui, entry: &Entry) {
     title(ui, "What matters most");
-    (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (16.0, 2.0);
+    (
+        ui.spacing_mut().interact_size.y,
+        ui.spacing_mut().item_spacing.y,
+    ) = (16.0, 2.0);
     let most = entry.important.first().map_or(1.0, |(_, share)| *share);
     for (feature, share) in &entry.important {
         ui.horizontal(|ui| {
             cell(ui, 210.0, |ui| clipped(ui, inert(feature)));
             cell(ui, 36.0, |ui| caption(ui, crate::progress::percent(*share)));
-            named(ui.add(ProgressBar::new(share / most).desired_height(7.0).fill(palette(ui).accent)), &inert(feature));
+            named(
+                ui.add(
+                    ProgressBar::new(share / most)
+                        .desired_height(7.0)
+                        .fill(palette(ui).accent),
+                ),
+                &inert(feature),
+            );
         });
     }
 }
 
 impl Models {
     pub fn ui(&mut self, ui: &mut Ui, store: &Store, comparison: &Comparison, running: bool) {
-        let inspected = self.inspected.filter(|&at| at < comparison.entries.len()).unwrap_or(comparison.chosen);
-        let Some(entry) = comparison.entries.get(inspected) else { return };
+        let inspected = self
+            .inspected
+            .filter(|&at| at < comparison.entries.len())
+            .unwrap_or(comparison.chosen);
+        let Some(entry) = comparison.entries.get(inspected) else {
+            return;
+        };
         let about = format!(
             "Trained on {}, and measured on the {} rows that were held out.",
             comparison.table,
             grouped(entry.measures.rows())
         );
-        muted(ui, inert(&[about].iter().chain(&comparison.remarks).join(" ")));
+        muted(
+            ui,
+            inert(&[about].iter().chain(&comparison.remarks).join(" ")),
+        );
         card(ui, |ui| {
             ui.spacing_mut().interact_size.y = 20.0;
             ui.spacing_mut().button_padding.y = 2.0;
-            Grid::new("models").min_col_width(52.0).spacing([12.0, 3.0]).show(ui, |ui| {
-                for (heading, meaning) in [
-                    ("Model", "Click one to inspect it"),
-                    ("Accuracy", "The share of rows that it got right"),
-                    ("Precision", "The share of its alarms that were right"),
-                    ("Recall", "The share of malicious rows that it caught"),
-                    ("F1", "Precision and recall in one figure"),
-                    ("ROC area", "How often it ranks a malicious row above a harmless one"),
-                ] {
-                    caption(ui, heading).on_hover_text(meaning);
-                }
-                ui.end_row();
-                for (at, Entry { title, measures, .. }) in comparison.entries.iter().enumerate() {
-                    if ui.selectable_label(at == inspected, inert(title)).clicked() {
-                        self.inspected = Some(at);
-                    }
-                    for share in [measures.accuracy(), measures.precision(), measures.recall(), measures.f1(), measures.auc()] {
-                        ui.label(format!("{:.1}%", 100.0 * share));
-                    }
-                    if !running && at == comparison.chosen {
-                        badge(ui, "In use", palette(ui).good);
-                    } else if !running && row_button(ui, "Use", &inert(title)) {
-                        store.change(move |project| risk::choose(project, at));
+            Grid::new("models")
+                .min_col_width(52.0)
+                .spacing([12.0, 3.0])
+                .show(ui, |ui| {
+                    for (heading, meaning) in [
+                        ("Model", "Click one to inspect it"),
+                        ("Accuracy", "The share of rows that it got right"),
+                        ("Precision", "The share of its alarms that were right"),
+                        ("Recall", "The share of malicious rows that it caught"),
+                        ("F1", "Precision and recall in one figure"),
+                        (
+                            "ROC area",
+                            "How often it ranks a malicious row above a harmless one",
+                        ),
+                    ] {
+                        caption(ui, heading).on_hover_text(meaning);
                     }
                     ui.end_row();
-                }
-            });
+                    for (
+                        at,
+                        Entry {
+                            title, measures, ..
+                        },
+                    ) in comparison.entries.iter().enumerate()
+                    {
+                        if ui.selectable_label(at == inspected, inert(title)).clicked() {
+                            self.inspected = Some(at);
+                        }
+                        for share in [
+                            measures.accuracy(),
+                            measures.precision(),
+                            measures.recall(),
+                            measures.f1(),
+                            measures.auc(),
+                        ] {
+                            ui.label(format!("{:.1}%", 100.0 * share));
+                        }
+                        if !running && at == comparison.chosen {
+                            badge(ui, "In use", palette(ui).good);
+                        } else if !running && row_button(ui, "Use", &inert(title)) {
+                            store.change(move |project| risk::choose(project, at));
+                        }
+                        ui.end_row();
+                    }
+                });
         });
         let chart = Chart {
             title: "Catches against false alarms (ROC)",
@@ -102,13 +148,35 @@ impl Models {
         };
         let roc_ui = |ui: &mut Ui| {
             chart.frame(ui, 250.0, |ui, plot| {
-                let (accent, grey) = (palette(ui).accent, ui.visuals().weak_text_color().gamma_multiply(0.5));
-                let shown = plot.include_x(0).include_x(100).include_y(0).include_y(100).show(ui, |_| {});
+                let (accent, grey) = (
+                    palette(ui).accent,
+                    ui.visuals().weak_text_color().gamma_multiply(0.5),
+                );
+                let shown = plot
+                    .include_x(0)
+                    .include_x(100)
+                    .include_y(0)
+                    .include_y(100)
+                    .show(ui, |_| {});
                 let place = |share: &[f32; 2]| {
-                    shown.transform.position_from_point(&egui_plot::PlotPoint::new(100.0 * share[0], 100.0 * share[1]))
+                    shown
+                        .transform
+                        .position_from_point(&egui_plot::PlotPoint::new(
+                            100.0 * share[0],
+                            100.0 * share[1],
+                        ))
                 };
-                for (at, entry) in comparison.entries.iter().enumerate().sorted_by_key(|&(at, _)| at == inspected) {
-                    let stroke = egui::Stroke::from(if at == inspected { (2.2, accent) } else { (1.0, grey) });
+                for (at, entry) in comparison
+                    .entries
+                    .iter()
+                    .enumerate()
+                    .sorted_by_key(|&(at, _)| at == inspected)
+                {
+                    let stroke = egui::Stroke::from(if at == inspected {
+                        (2.2, accent)
+                    } else {
+                        (1.0, grey)
+                    });
                     // Step by step, since one line smears a staircase into a band.
                     ui.painter().extend(
                         entry

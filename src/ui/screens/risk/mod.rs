@@ -45,23 +45,52 @@ impl Risk {
 
 impl View for Risk {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let (running, own) = (shell.is_running(train::JOB), self.own.get(ui, store, Slot::Risk));
-        header(ui, "Risk", "How much each name resembles domains that were known to be malicious. A score is not proof.", |ui| {
-            if primary_if(ui, !running, "Train models…").clicked() {
-                (self.live, self.tab) = (Arc::default(), Tab::Models);
-                shell.ask(train::TrainDialog::new(self.live.clone()));
-            }
-            if self.tab == Tab::Scores {
-                offer(ui, shell, Command::Export);
-            }
-        });
-        tabs(ui, &mut self.tab, &[(Tab::Scores, "Scores"), (Tab::Models, "Compare models")]);
+        let (running, own) = (
+            shell.is_running(train::JOB),
+            self.own.get(ui, store, Slot::Risk),
+        );
+        header(
+            ui,
+            "Risk",
+            "How much each name resembles domains that were known to be malicious. A score is not proof.",
+            |ui| {
+                if primary_if(ui, !running, "Train models…").clicked() {
+                    (self.live, self.tab) = (Arc::default(), Tab::Models);
+                    shell.ask(train::TrainDialog::new(self.live.clone()));
+                }
+                if self.tab == Tab::Scores {
+                    offer(ui, shell, Command::Export);
+                }
+            },
+        );
+        tabs(
+            ui,
+            &mut self.tab,
+            &[(Tab::Scores, "Scores"), (Tab::Models, "Compare models")],
+        );
         let shipped = self.shipped.get(ui.ctx(), &(), || |_| risk::shipped());
-        self.shipped.error().into_iter().for_each(|error| crate::ui::widgets::problem(ui, error));
-        match (self.tab, if running { self.live.get() } else { own.clone() }) {
-            (Tab::Scores, _) => shipped.into_iter().for_each(|shipped| self.scores.ui(ui, shell, store, shipped, own.clone())),
-            (Tab::Models, Some(comparison)) => scrolled(ui, |ui| self.models.ui(ui, store, &comparison, running)),
-            (Tab::Models, None) if running => drop(muted(ui, "Training. Each model appears here as it finishes.")),
+        self.shipped
+            .error()
+            .into_iter()
+            .for_each(|error| crate::ui::widgets::problem(ui, error));
+        match (
+            self.tab,
+            if running {
+                self.live.get()
+            } else {
+                own.clone()
+            },
+        ) {
+            (Tab::Scores, _) => shipped
+                .into_iter()
+                .for_each(|shipped| self.scores.ui(ui, shell, store, shipped, own.clone())),
+            (Tab::Models, Some(comparison)) => {
+                scrolled(ui, |ui| self.models.ui(ui, store, &comparison, running))
+            }
+            (Tab::Models, None) if running => drop(muted(
+                ui,
+                "Training. Each model appears here as it finishes.",
+            )),
             (Tab::Models, None) => {
                 let text = "Train on a table of domains labelled malicious or not, or on your own confirmed and dismissed findings. \
                     Until then, the built-in model scores names.";

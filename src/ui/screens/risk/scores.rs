@@ -19,7 +19,9 @@ use crate::ui::screens::offer;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
-use crate::ui::widgets::{badge, both_forms, caption, cell, choose, clipped, empty_state, muted, problem, scrolled_rows};
+use crate::ui::widgets::{
+    badge, both_forms, caption, cell, choose, clipped, empty_state, muted, problem, scrolled_rows,
+};
 
 #[derive(Clone, Default, PartialEq)]
 enum Subject {
@@ -56,68 +58,150 @@ impl Scores {
     pub fn export(&self, shell: &mut Shell) {
         if let Some(scored) = self.shown.clone() {
             let heading = format!("Export {}", counted(scored.verdicts.len(), "score"));
-            dialogs::export(shell, &heading, "scores", move |save| save(&risk::sheet(&scored.verdicts)));
+            dialogs::export(shell, &heading, "scores", move |save| {
+                save(&risk::sheet(&scored.verdicts))
+            });
         }
     }
 
-    fn controls_ui(&mut self, ui: &mut Ui, shell: &mut Shell, own: Option<&Comparison>, mut use_own: bool) {
+    fn controls_ui(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        own: Option<&Comparison>,
+        mut use_own: bool,
+    ) {
         if let Some(file) = self.opened.get() {
             (self.subject, self.opened) = (Subject::File(PathBuf::clone(&file)), Arc::default());
         }
-        choose(ui, "Names to score", &mut self.subject, [Subject::Findings, Subject::Predictions], |subject| match subject {
-            Subject::Findings => "The findings".to_owned(),
-            Subject::Predictions => "The predicted names".to_owned(),
-            Subject::File(file) => Source::File(file.clone()).title(),
-        });
+        choose(
+            ui,
+            "Names to score",
+            &mut self.subject,
+            [Subject::Findings, Subject::Predictions],
+            |subject| match subject {
+                Subject::Findings => "The findings".to_owned(),
+                Subject::Predictions => "The predicted names".to_owned(),
+                Subject::File(file) => Source::File(file.clone()).title(),
+            },
+        );
         let model = |&is_own: &bool| {
             own.filter(|_| is_own)
-                .map_or("Built-in model, names only".to_owned(), |own| format!("Model of {}", inert(&own.table)))
+                .map_or("Built-in model, names only".to_owned(), |own| {
+                    format!("Model of {}", inert(&own.table))
+                })
         };
-        if choose(ui, "Model", &mut use_own, [false].into_iter().chain(own.map(|_| true)), model) {
+        if choose(
+            ui,
+            "Model",
+            &mut use_own,
+            [false].into_iter().chain(own.map(|_| true)),
+            model,
+        ) {
             self.use_own = Some(use_own);
         }
         crate::ui::widgets::text_field(ui, "Search", &mut self.search, "Search", 180.0);
         if ui.button("Score a file…").clicked() {
             let opened = self.opened.clone();
-            shell.ask(PathDialog::open("Score a table or a list of names", "Score", move |file, _, _| opened.put(file)));
+            shell.ask(PathDialog::open(
+                "Score a table or a list of names",
+                "Score",
+                move |file, _, _| opened.put(file),
+            ));
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, shipped: Arc<Comparison>, own: Option<Arc<Comparison>>) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        store: &Store,
+        shipped: Arc<Comparison>,
+        own: Option<Arc<Comparison>>,
+    ) {
         let bare = risk::table_of(std::iter::empty::<String>(), Some(&store.snapshot));
         let suits = |own: &Comparison| {
-            matches!(self.subject, Subject::File(_)) || own.in_use().is_ok_and(|entry| entry.model.shortfall(&bare).is_none())
+            matches!(self.subject, Subject::File(_))
+                || own
+                    .in_use()
+                    .is_ok_and(|entry| entry.model.shortfall(&bare).is_none())
         };
-        let use_own = own.as_deref().is_some_and(|own| self.use_own.unwrap_or_else(|| suits(own)));
+        let use_own = own
+            .as_deref()
+            .is_some_and(|own| self.use_own.unwrap_or_else(|| suits(own)));
         ui.horizontal_wrapped(|ui| self.controls_ui(ui, shell, own.as_deref(), use_own));
         let comparison = own.filter(|_| use_own).unwrap_or(shipped);
         let accuracy = comparison.in_use().map(risk::accuracy).unwrap_or_default();
-        muted(ui, format!("{accuracy} It knows nothing of your brands, so a low score does not clear a lookalike."));
-        self.shown =
-            self.scored.get(ui.ctx(), &(self.subject.clone(), Arc::as_ptr(&comparison) as usize, store.revision), || {
-                let (subject, snapshot, path) = (self.subject.clone(), store.snapshot.clone(), store.path.clone());
+        muted(
+            ui,
+            format!(
+                "{accuracy} It knows nothing of your brands, so a low score does not clear a lookalike."
+            ),
+        );
+        self.shown = self.scored.get(
+            ui.ctx(),
+            &(
+                self.subject.clone(),
+                Arc::as_ptr(&comparison) as usize,
+                store.revision,
+            ),
+            || {
+                let (subject, snapshot, path) = (
+                    self.subject.clone(),
+                    store.snapshot.clone(),
+                    store.path.clone(),
+                );
                 move |progress| {
                     let entry = comparison.in_use()?;
                     let (table, readings) = match subject {
                         Subject::Findings => (
                             risk::table_of(
-                                snapshot.visible(None).map(|case| &case.stored.finding.name).unique(),
+                                snapshot
+                                    .visible(None)
+                                    .map(|case| &case.stored.finding.name)
+                                    .unique(),
                                 Some(&snapshot),
                             ),
                             Vec::new(),
                         ),
-                        Subject::Predictions => {
-                            (risk::table_of(lookups::predictions(&Project::open(&path)?)?.iter(), Some(&snapshot)), Vec::new())
-                        }
-                        Subject::File(file) => risk::read_to_score(Source::File(file).into(), entry, Some(&snapshot), progress)?,
+                        Subject::Predictions => (
+                            risk::table_of(
+                                lookups::predictions(&Project::open(&path)?)?.iter(),
+                                Some(&snapshot),
+                            ),
+                            Vec::new(),
+                        ),
+                        Subject::File(file) => risk::read_to_score(
+                            Source::File(file).into(),
+                            entry,
+                            Some(&snapshot),
+                            progress,
+                        )?,
                     };
                     let mut verdicts = entry.model.judge(&table, progress)?;
-                    verdicts.sort_by(|a, b| b.probability.unwrap_or(-1.0).total_cmp(&a.probability.unwrap_or(-1.0)));
-                    let skipped = readings.iter().map(|reading| reading.tally.skipped).filter(|&lines| lines > 0);
-                    let skipped = skipped.map(|lines| format!("Skipped {} without a name.", counted(lines, "line")));
-                    Ok(Scored { warnings: entry.model.shortfall(&table).into_iter().chain(skipped).collect(), verdicts })
+                    verdicts.sort_by(|a, b| {
+                        b.probability
+                            .unwrap_or(-1.0)
+                            .total_cmp(&a.probability.unwrap_or(-1.0))
+                    });
+                    let skipped = readings
+                        .iter()
+                        .map(|reading| reading.tally.skipped)
+                        .filter(|&lines| lines > 0);
+                    let skipped = skipped
+                        .map(|lines| format!("Skipped {} without a name.", counted(lines, "line")));
+                    Ok(Scored {
+                        warnings: entry
+                            .model
+                            .shortfall(&table)
+                            .into_iter()
+                            .chain(skipped)
+                            .collect(),
+                        verdicts,
+                    })
                 }
-            });
+            },
+        );
         let Some(scored) = &self.shown else {
             return match self.scored.error() {
                 Some(error) => problem(ui, error),
@@ -125,40 +209,68 @@ impl Scores {
             };
         };
         if scored.verdicts.is_empty() {
-            return empty_state(ui, "Nothing to score yet", "Check a list, predict names, or score a file.", |ui| {
-                offer(ui, shell, Command::CheckList)
-            });
+            return empty_state(
+                ui,
+                "Nothing to score yet",
+                "Check a list, predict names, or score a file.",
+                |ui| offer(ui, shell, Command::CheckList),
+            );
         }
-        scored.warnings.iter().for_each(|warning| problem(ui, warning));
-        let matching = self.matching.get(ui.ctx(), &(Arc::as_ptr(scored) as usize, self.search.clone()), || {
-            let (scored, search) = (scored.clone(), self.search.trim().to_lowercase());
-            move |_| {
-                let holds = |name: &crate::name::Name| name.ascii().contains(&search) || name.unicode().contains(&search);
-                let rows = scored
-                    .verdicts
-                    .iter()
-                    .positions(|verdict| search.is_empty() || verdict.name.as_ref().is_some_and(holds))
-                    .collect();
-                Ok((scored, rows))
-            }
-        });
-        let Some((scored, rows)) = matching.as_deref() else { return };
+        scored
+            .warnings
+            .iter()
+            .for_each(|warning| problem(ui, warning));
+        let matching = self.matching.get(
+            ui.ctx(),
+            &(Arc::as_ptr(scored) as usize, self.search.clone()),
+            || {
+                let (scored, search) = (scored.clone(), self.search.trim().to_lowercase());
+                move |_| {
+                    let holds = |name: &crate::name::Name| {
+                        name.ascii().contains(&search) || name.unicode().contains(&search)
+                    };
+                    let rows = scored
+                        .verdicts
+                        .iter()
+                        .positions(|verdict| {
+                            search.is_empty() || verdict.name.as_ref().is_some_and(holds)
+                        })
+                        .collect();
+                    Ok((scored, rows))
+                }
+            },
+        );
+        let Some((scored, rows)) = matching.as_deref() else {
+            return;
+        };
         let name_width = ui.available_width() * 0.34;
         ui.horizontal(|ui| {
-            [(56.0, "Chance"), (name_width, "Name"), (200.0, "Main reasons")]
-                .map(|(width, text)| cell(ui, width, |ui| caption(ui, text)))
+            [
+                (56.0, "Chance"),
+                (name_width, "Name"),
+                (200.0, "Main reasons"),
+            ]
+            .map(|(width, text)| cell(ui, width, |ui| caption(ui, text)))
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         scrolled_rows(ui, 26.0, rows.len(), |ui, row| {
-            let verdict @ Verdict { name, probability, reasons } = &scored.verdicts[rows[row]];
+            let verdict @ Verdict {
+                name,
+                probability,
+                reasons,
+            } = &scored.verdicts[rows[row]];
             let (colour, push) = match (probability, verdict.is_malicious()) {
                 (None, _) => (palette(ui).muted, "No score:"),
                 (_, true) => (palette(ui).danger, "Raised by"),
                 (_, false) => (palette(ui).muted, "Lowered by"),
             };
             let percent = |chance: f32| format!("{:.0}%", (100.0 * chance).clamp(1.0, 99.0));
-            cell(ui, 56.0, |ui| probability.map(|chance| badge(ui, &percent(chance), colour)));
-            cell(ui, name_width, |ui| name.iter().for_each(|name| both_forms(ui, name)));
+            cell(ui, 56.0, |ui| {
+                probability.map(|chance| badge(ui, &percent(chance), colour))
+            });
+            cell(ui, name_width, |ui| {
+                name.iter().for_each(|name| both_forms(ui, name))
+            });
             cell(ui, 72.0, |ui| caption(ui, push));
             clipped(ui, reasons);
         });

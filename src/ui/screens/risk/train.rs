@@ -35,7 +35,10 @@ pub struct TrainDialog {
 
 impl TrainDialog {
     pub fn new(live: Arc<Latest<Comparison>>) -> Self {
-        Self { live, ..Self::default() }
+        Self {
+            live,
+            ..Self::default()
+        }
     }
 
     fn table_ui(&mut self, ui: &mut Ui) -> Option<Arc<Table>> {
@@ -45,7 +48,10 @@ impl TrainDialog {
         }
         self.receive(browsed, None);
         let Some(file) = self.field.path().filter(|path| path.is_file()) else {
-            muted(ui, "A CSV or Excel table with a row for each domain, and a column that says which are malicious.");
+            muted(
+                ui,
+                "A CSV or Excel table with a row for each domain, and a column that says which are malicious.",
+            );
             return None;
         };
         let read = self.read.get(ui.ctx(), &file.clone(), || {
@@ -59,23 +65,42 @@ impl TrainDialog {
                 Ok((Arc::new(table), choices))
             }
         });
-        self.read.error().into_iter().for_each(|error| problem(ui, error));
+        self.read
+            .error()
+            .into_iter()
+            .for_each(|error| problem(ui, error));
         let (table, choices) = read.as_deref().filter(|_| !self.read.is_working())?;
         let labels = &mut self.labels;
-        let (column, values) = choices.iter().find(|(column, _)| *column == labels.column).or(choices.first())?;
+        let (column, values) = choices
+            .iter()
+            .find(|(column, _)| *column == labels.column)
+            .or(choices.first())?;
         labels.column = column.clone();
         labels.malicious.take_if(|value| !values.contains(value));
         let is_plain = Labels::are_plain(values);
         ui.horizontal(|ui| {
-            muted(ui, format!("{}. Labels are in", counted(table.rows.len(), "row")));
-            choose(ui, "Label column", &mut labels.column, choices.iter().map(|(column, _)| column.clone()), |column| {
-                inert(column).into_owned()
-            });
-            choose(ui, "Malicious value", &mut labels.malicious, values.iter().cloned().map(Some), |value| match value {
-                Some(value) => format!("“{}” means malicious", inert(value)),
-                None if is_plain => "The values speak for themselves".to_owned(),
-                None => "Which value means malicious?".to_owned(),
-            });
+            muted(
+                ui,
+                format!("{}. Labels are in", counted(table.rows.len(), "row")),
+            );
+            choose(
+                ui,
+                "Label column",
+                &mut labels.column,
+                choices.iter().map(|(column, _)| column.clone()),
+                |column| inert(column).into_owned(),
+            );
+            choose(
+                ui,
+                "Malicious value",
+                &mut labels.malicious,
+                values.iter().cloned().map(Some),
+                |value| match value {
+                    Some(value) => format!("“{}” means malicious", inert(value)),
+                    None if is_plain => "The values speak for themselves".to_owned(),
+                    None => "Which value means malicious?".to_owned(),
+                },
+            );
         });
         (is_plain || labels.malicious.is_some()).then(|| table.clone())
     }
@@ -87,12 +112,23 @@ impl Dialog for TrainDialog {
     }
 
     fn receive(&mut self, files: Vec<PathBuf>, _: Option<String>) {
-        files.first().into_iter().for_each(|path| self.field.text = path.to_string_lossy().into_owned());
+        files
+            .first()
+            .into_iter()
+            .for_each(|path| self.field.text = path.to_string_lossy().into_owned());
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) -> State {
-        tabs(ui, &mut self.from_decisions, &[(false, "On a table"), (true, "On my decisions")]);
-        let table = if self.from_decisions { None } else { self.table_ui(ui) };
+        tabs(
+            ui,
+            &mut self.from_decisions,
+            &[(false, "On a table"), (true, "On my decisions")],
+        );
+        let table = if self.from_decisions {
+            None
+        } else {
+            self.table_ui(ui)
+        };
         if self.from_decisions {
             muted(
                 ui,
@@ -100,18 +136,38 @@ impl Dialog for TrainDialog {
             );
         }
         ui.checkbox(&mut self.paper_only, "Only the paper's six models");
-        let Some(go) = buttons_ui(ui, "Train", self.from_decisions || table.is_some()) else { return State::Open };
-        let Some(store) = store.filter(|_| go) else { return State::Closed };
-        let (snapshot, live, labels) = (store.snapshot.clone(), self.live.clone(), self.labels.clone());
-        let (models, file) = (if self.paper_only { Models::Paper } else { Models::All }, self.field.path().unwrap_or_default());
+        let Some(go) = buttons_ui(ui, "Train", self.from_decisions || table.is_some()) else {
+            return State::Open;
+        };
+        let Some(store) = store.filter(|_| go) else {
+            return State::Closed;
+        };
+        let (snapshot, live, labels) = (
+            store.snapshot.clone(),
+            self.live.clone(),
+            self.labels.clone(),
+        );
+        let (models, file) = (
+            if self.paper_only {
+                Models::Paper
+            } else {
+                Models::All
+            },
+            self.field.path().unwrap_or_default(),
+        );
         shell.start_in(store, JOB, move |project, progress| {
-            let (title, table, labels) = table.map(|table| (Source::File(file).title(), table, labels)).unwrap_or_else(|| {
-                let (table, labels) = risk::decided(&snapshot);
-                ("your decisions".to_owned(), table.into(), labels)
-            });
+            let (title, table, labels) = table
+                .map(|table| (Source::File(file).title(), table, labels))
+                .unwrap_or_else(|| {
+                    let (table, labels) = risk::decided(&snapshot);
+                    ("your decisions".to_owned(), table.into(), labels)
+                });
             let comparison = risk::train(&title, &table, &labels, models, 1, &live, progress)?;
             project.store_json(Slot::Risk, &comparison)?;
-            Ok(vec![Request::Tell(format!("Trained {}.", counted(comparison.entries.len(), "model")))])
+            Ok(vec![Request::Tell(format!(
+                "Trained {}.",
+                counted(comparison.entries.len(), "model")
+            ))])
         });
         State::Closed
     }

@@ -12,7 +12,9 @@ use glyphwatch::compute::{descend, tensor, values};
 use glyphwatch::vision::{Preset, Reader, Unet};
 
 fn rate(what: &str, images: usize, mut pass: impl FnMut()) {
-    (0..3).for_each(|_| pass());
+    for _ in 0..3 {
+        pass();
+    }
     let (started, mut passes) = (Instant::now(), 0);
     while started.elapsed().as_secs() < 2 {
         pass();

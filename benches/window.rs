@@ -21,9 +21,7 @@ fn findings(bencher: Bencher, count: usize) {
     let folder = Folder::with(&[("brands.txt", "acmebank.com"), ("feed.txt", &feed)]);
     folder.list("scan --brands brands.txt feed.txt --project p");
     let mut window = folder.window(Start::Project(folder.path("p")));
-    window
-        .see(&counted(count, "lookalike"))
-        .see("The Identifier");
+    window.see(&counted(count, "name")).see("The Identifier");
     bencher.bench_local(|| window.0.step());
 }
 

@@ -79,13 +79,13 @@ fn try_input(target: &str, bytes: &[u8], scanner: &Scanner) -> String {
                 text: bytes.into(),
             }
             .into();
-            glyphwatch::tasks::lists::read(&[input], false, &Default::default()).map_or(
+            glyphwatch::tasks::lists::Lists::read(&[input], false, &Default::default()).map_or(
                 String::new(),
                 |lists| {
-                    lists[0].1.iter().for_each(is_stable);
+                    lists.0[0].1.iter().for_each(is_stable);
                     format!(
                         "{:.12} {} {}",
-                        lists[0].0.format, lists[0].0.tally.names, lists[0].0.tally.skipped
+                        lists.0[0].0.format, lists.0[0].0.tally.names, lists.0[0].0.tally.skipped
                     )
                 },
             )
@@ -142,7 +142,7 @@ fn main() -> anyhow::Result<()> {
             input.splice(at..input.len().min(at + rng.usize(..4)), piece);
         }
         input.truncate(2000);
-        let outcome = glyphwatch::tasks::guarded(|| Ok(try_input(&target, &input, &scanner)))
+        let outcome = glyphwatch::panics::guarded(|| Ok(try_input(&target, &input, &scanner)))
             .map_err(|error| error.context(input.escape_ascii().to_string()))?;
         corpus.extend(outcomes.insert(outcome).then_some(input));
         runs += 1;

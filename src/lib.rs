@@ -32,6 +32,10 @@ pub mod name;
 
 pub mod progress;
 
+pub mod calendar;
+
+pub mod panics;
+
 /// The system's allocator hands each large tensor back to the kernel, which halves the speed of training.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -118,6 +118,10 @@ impl<T> Latest<T> {
         *lock(&self.0) = Some(value.into());
     }
 
+    pub fn take(&self) -> Option<std::sync::Arc<T>> {
+        lock(&self.0).take()
+    }
+
     pub fn get(&self) -> Option<std::sync::Arc<T>> {
         lock(&self.0).clone()
     }

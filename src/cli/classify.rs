@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{Output, existing_project, source};
+use super::args::{self, source};
+use super::choice::one_of;
+use super::output::{Output, Printout, update};
 use super::terminal;
 use crate::import::{Input, Table};
 use crate::progress::{Latest, Progress, counted};
 use crate::project::{Project, Slot};
-use crate::risk::{Comparison, Labels, Models};
-use crate::tasks::risk;
-use crate::tasks::snapshot::Snapshot;
+use crate::risk::{Comparison, Labels, Models, Verdict};
+use crate::tasks::export::Owner;
+use crate::tasks::risk::{self, Evidence, Examples};
 
 /// Score domains as malicious, with a model trained on your table, the project's, or the built-in one
 #[derive(clap::Args)]
@@ -42,7 +44,7 @@ pub struct Classify {
         allow_hyphen_values = true
     )]
     positive: Option<String>,
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Models>(), default_value = "all")]
     models: Models,
     /// Keep the trained model here. Without training, use the one that is here
     #[arg(long, value_name = "FILE")]
@@ -55,109 +57,120 @@ pub struct Classify {
 }
 
 impl Classify {
+    pub fn run(self, progress: &Progress) -> Result<()> {
+        let project = match self.train {
+            Some(_) => args::existing_project(self.project.as_deref())?,
+            None => args::project(self.project.as_deref())?,
+        };
+        let trained = self.trained(project.as_ref(), progress)?;
+        let is_trained = trained.is_some();
+        let own = match (trained, &project) {
+            (None, Some(project)) => project.stored_json(Slot::Risk)?,
+            (trained, _) => trained,
+        };
+        let comparison = own.map_or_else(risk::shipped, Ok)?;
+        let verdicts = self.verdicts(&comparison, project.as_ref(), progress)?;
+        let sheet = verdicts.as_deref().map(risk::sheet);
+        match (&self.project, &sheet) {
+            (Some(path), _) if is_trained => update(path, |project| {
+                project.store_json(Slot::Risk, &comparison, None)?;
+                match &sheet {
+                    Some(sheet) => self.output.prepare(sheet, Owner::of(project)),
+                    None => Ok(Printout::default()),
+                }
+            }),
+            (_, Some(sheet)) => self.output.write(
+                sheet,
+                Owner {
+                    project: project.as_ref(),
+                    brands: &[],
+                },
+            ),
+            (_, None) => Ok(()),
+        }
+    }
+
+    /// `None` if it was not asked to train.
     fn trained(
         &self,
-        snapshot: Option<&Snapshot>,
+        project: Option<&Project>,
         progress: &Progress,
     ) -> Result<Option<Comparison>> {
-        let (title, (table, labels)) = match (
-            self.train.as_deref().map(source),
-            snapshot.filter(|_| self.train_on_decisions),
-        ) {
-            (Some(source), _) => {
-                let labels = Labels {
+        let Examples {
+            title,
+            table,
+            labels,
+        } = match (self.train.as_deref().map(source), project) {
+            (Some(source), _) => Examples {
+                title: source.title(),
+                table: Table::read(&source, Some(&self.label), progress)?,
+                labels: Labels {
                     column: self.label.clone(),
                     malicious: self.positive.clone(),
-                };
-                (
-                    source.title(),
-                    (Table::read(&source, Some(&self.label), progress)?, labels),
-                )
-            }
-            (None, Some(snapshot)) => ("your decisions".to_owned(), risk::decided(snapshot)),
-            (None, None) => return Ok(None),
+                },
+            },
+            (None, Some(project)) if self.train_on_decisions => risk::decided(project)?,
+            (None, _) => return Ok(None),
         };
+        let live = Latest::default();
         let comparison = risk::train(
             &title,
             &table,
             &labels,
             self.models,
             self.seed,
-            &Latest::default(),
+            &live,
             progress,
         )?;
         for (at, entry) in comparison.entries.iter().enumerate() {
-            let (measures, mark) = (
-                &entry.measures,
-                if at == comparison.chosen { '*' } else { ' ' },
-            );
-            let [accuracy, precision, recall, f1] = [
+            let mark = if at == comparison.chosen { '*' } else { ' ' };
+            let measures = &entry.measures;
+            terminal::say(&format!(
+                "{mark} accuracy {:.3}  precision {:.3}  recall {:.3}  F1 {:.3}  {}",
                 measures.accuracy(),
                 measures.precision(),
                 measures.recall(),
                 measures.f1(),
-            ];
-            terminal::say(&format!(
-                "{mark} accuracy {accuracy:.3}  precision {precision:.3}  recall {recall:.3}  F1 {f1:.3}  {}",
                 entry.title
             ));
         }
-        comparison
-            .remarks
-            .iter()
-            .for_each(|remark| terminal::say(remark));
-        if let Some(path) = &self.project {
-            Project::open_or_create(path)?.store_json(Slot::Risk, &comparison)?;
-        }
+        terminal::say_all(&comparison.remarks);
         Ok(Some(comparison))
     }
 
-    pub fn run(self, progress: &Progress) -> Result<()> {
-        let project = match self.train {
-            Some(_) => existing_project(self.project.as_deref())?,
-            None => self.project.as_deref().map(Project::open).transpose()?,
-        };
-        let snapshot = project
-            .as_ref()
-            .map(|project| Snapshot::of(project, None))
-            .transpose()?;
-        let own = match (self.trained(snapshot.as_ref(), progress)?, &project) {
-            (None, Some(project)) => project.stored_json(Slot::Risk)?,
-            (trained, _) => trained,
-        };
-        let (Some(file), comparison) = (&self.file, own.map_or_else(risk::shipped, Ok)?) else {
-            return Ok(());
+    /// `None` if there is no file to score.
+    fn verdicts(
+        &self,
+        comparison: &Comparison,
+        project: Option<&Project>,
+        progress: &Progress,
+    ) -> Result<Option<Vec<Verdict>>> {
+        let Some(file) = &self.file else {
+            return Ok(None);
         };
         let entry = comparison.in_use()?;
-        let (table, readings) = risk::read_to_score(
-            Input {
-                source: source(file),
-                column: self.column,
-            },
-            entry,
-            snapshot.as_ref(),
-            progress,
-        )?;
-        terminal::report_skipped(readings.iter());
+        let evidence = project.map(Evidence::of).transpose()?.unwrap_or_default();
+        let input = Input {
+            source: source(file),
+            column: self.column.clone(),
+        };
+        let (table, readings) = risk::read_to_score(input, entry, &evidence, progress)?;
+        terminal::report_skipped(&readings);
         terminal::say(&risk::accuracy(entry));
-        entry
-            .model
-            .shortfall(&table)
-            .iter()
-            .for_each(|shortfall| terminal::say(&format!("warning: {shortfall}")));
+        if let Some(shortfall) = entry.model.shortfall(&table) {
+            terminal::say(&format!("warning: {shortfall}"));
+        }
         let verdicts = entry.model.judge(&table, progress)?;
-        match verdicts
+        let unscored = verdicts
             .iter()
             .filter(|verdict| verdict.probability.is_none())
-            .count()
-        {
-            0 => {}
-            rows => terminal::say(&format!(
-                "warning: no score for {} without a domain name",
-                counted(rows, "row")
-            )),
+            .count();
+        if unscored > 0 {
+            let rows = counted(unscored, "row");
+            terminal::say(&format!(
+                "warning: no score for {rows} without a domain name"
+            ));
         }
-        self.output
-            .write_for(&risk::sheet(&verdicts), self.project.as_deref())
+        Ok(Some(verdicts))
     }
 }

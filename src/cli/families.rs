@@ -5,14 +5,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::args::{self, Compute, Lists, Output};
+use super::args::{self, Compute, Lists};
+use super::choice::one_of;
+use super::output::Output;
 use super::terminal::say;
 use crate::family::enumeration::{MAX_EXPANDED, Pattern, suffixes_of};
-use crate::family::forecast::{Aim, MAX_PREDICTED, Method, Plan};
+use crate::family::forecast::{Aim, Forecast, MAX_PREDICTED, Method, Plan};
 use crate::family::seqgan::Schedule;
 use crate::import::AmbiguousColumn;
+use crate::name::Name;
 use crate::progress::{Latest, Progress, counted, grouped};
-use crate::project::Project;
+use crate::project::Purpose;
+use crate::tasks::export::Owner;
 use crate::tasks::forecast::Evidence;
 use crate::tasks::{families, forecast, sheets};
 use crate::vision::Preset;
@@ -37,27 +41,30 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        let mut names = self.lists.read(self.project.as_deref(), progress)?;
+        // Opened first, so that a slip in its name costs no work.
+        args::existing_project(self.project.as_deref())?;
+        let lists = self.lists.read(self.project.is_some(), progress)?;
+        let (lists, mut names) = lists.with_distinct(self.project.is_some());
         let settings = families::Settings {
             k: self.k,
             device: self.compute.device,
             seed: self.compute.seed,
         };
         let clustering = families::cluster(&mut names, settings, &Latest::default(), progress)?;
-        if let Some(path) = &self.project {
-            families::store(
-                &mut Project::open(path)?,
-                &self.lists.title(),
-                &names,
-                &clustering,
-                settings,
-                progress,
-            )?;
+        let rows = names
+            .iter()
+            .zip(clustering.members.iter().copied())
+            .collect_vec();
+        let sheet = families::sheet(&rows);
+        if self.project.is_none() {
+            return self.output.write(&sheet, Owner::default());
         }
-        self.output.write_for(
-            &families::sheet(&names.iter().zip(clustering.members).collect_vec()),
-            self.project.as_deref(),
-        )
+        let mut described = families::describe(&names, &clustering, settings, progress)?;
+        self.output
+            .write_and_store(&sheet, self.project.as_deref(), |project| {
+                let subject = lists.keep(project, Purpose::Kept)?;
+                described.store(project, &subject)
+            })
     }
 }
 
@@ -71,9 +78,9 @@ pub struct Predict {
     lists: Lists,
     #[arg(long, default_value_t = Plan::default().count, value_parser = args::between(1, MAX_PREDICTED))]
     count: usize,
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Aim>(), default_value = "missing")]
     aim: Aim,
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Method>(), default_value = "blend")]
     method: Method,
     /// The same list at a later date, to measure what comes next. The prediction goes on from both
     #[arg(long, value_name = "FILE")]
@@ -88,7 +95,7 @@ pub struct Predict {
     #[arg(long, value_parser = args::between(1, 1000))]
     family: Option<usize>,
     /// SeqGAN's schedule
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Preset>(), default_value = "laptop")]
     preset: Preset,
     /// Epochs of the generator's pre-training [default: the preset's]
     #[arg(long, value_parser = args::between(1, 100_000))]
@@ -107,84 +114,86 @@ pub struct Predict {
 
 impl Predict {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        let read = |path: &Path| match Lists::of(path, None).read(None, progress) {
-            Err(error) if error.is::<AmbiguousColumn>() => {
-                Lists::of(path, self.lists.column.clone()).read(None, progress)
-            }
-            names => names,
-        };
-        let (later, registered) = (
-            self.later.as_deref().map(read).transpose()?,
-            self.registered.as_deref().map(read).transpose()?,
-        );
+        let mut project = args::existing_project(self.project.as_deref())?;
+        let later = self.read_other(self.later.as_deref(), progress)?;
+        let registered = self.read_other(self.registered.as_deref(), progress)?;
+        let lists = self.lists.read(self.project.is_some(), progress)?;
+        let (lists, known) = lists.with_distinct(self.project.is_some());
         let evidence = Evidence {
-            known: self.lists.read(self.project.as_deref(), progress)?,
+            known,
             later,
             registered,
         };
-        let preset = if self.preset == Preset::Paper {
-            Schedule::PAPER
-        } else {
-            Schedule::LAPTOP
+        let live = Latest::default();
+        let prediction =
+            forecast::predict(evidence, &self.plan(), project.as_mut(), &live, progress)?;
+        let sheet = forecast::sheet(&prediction.forecast.candidates);
+        self.output
+            .write_and_store(&sheet, self.project.as_deref(), |project| {
+                let subject = lists.keep(project, Purpose::Kept)?;
+                prediction.store(project, &subject)
+            })?;
+        report_backtest(&prediction.forecast);
+        Ok(())
+    }
+
+    /// --column serves for it only if it needs one.
+    fn read_other(&self, path: Option<&Path>, progress: &Progress) -> Result<Option<Vec<Name>>> {
+        let Some(path) = path else { return Ok(None) };
+        let lists = match Lists::of(path, None).read(false, progress) {
+            Err(error) if error.is::<AmbiguousColumn>() => {
+                Lists::of(path, self.lists.column.clone()).read(false, progress)?
+            }
+            lists => lists?,
         };
-        let schedule = Schedule {
-            epochs: self.epochs.unwrap_or(preset.epochs),
-            rounds: self.rounds.unwrap_or(preset.rounds),
-            ..preset
+        Ok(Some(lists.into_distinct()))
+    }
+
+    fn plan(&self) -> Plan {
+        let preset = match self.preset {
+            Preset::Paper => Schedule::PAPER,
+            Preset::Laptop => Schedule::LAPTOP,
         };
-        let Self {
-            method,
-            aim,
-            count,
-            k,
-            compute: Compute { device, seed },
-            ..
-        } = self;
-        let plan = Plan {
-            method,
-            aim,
-            count,
-            k,
+        Plan {
+            method: self.method,
+            aim: self.aim,
+            count: self.count,
+            k: self.k,
             family: self.family.map(|family| family - 1),
-            schedule,
-            device,
-            seed,
-        };
-        let (mut project, title) = (
-            self.project.as_deref().map(Project::open).transpose()?,
-            self.lists.title(),
+            schedule: Schedule {
+                epochs: self.epochs.unwrap_or(preset.epochs),
+                rounds: self.rounds.unwrap_or(preset.rounds),
+                ..preset
+            },
+            device: self.compute.device,
+            seed: self.compute.seed,
+        }
+    }
+}
+
+fn report_backtest(forecast: &Forecast) {
+    for measure in &forecast.measures {
+        let mut line = format!(
+            "backtest of {}: {} hits in {} ({:.2}%), expansion {:.3}",
+            measure.method,
+            grouped(measure.hits),
+            grouped(measure.generated),
+            100.0 * measure.concentration,
+            measure.expansion
         );
-        let forecast = forecast::predict(
-            evidence,
-            &plan,
-            project.as_mut().map(|project| (project, title.as_str())),
-            &Latest::default(),
-            progress,
-        )?;
-        for measure in &forecast.measures {
-            let effective = measure
-                .effective
-                .map(|share| format!(", effective concentration {:.2}%", 100.0 * share))
-                .unwrap_or_default();
-            let (hits, made) = (grouped(measure.hits), grouped(measure.generated));
-            say(&format!(
-                "backtest of {}: {hits} hits in {made} ({:.2}%), expansion {:.3}{effective}",
-                measure.method,
-                100.0 * measure.concentration,
-                measure.expansion
-            ));
+        if let Some(share) = measure.effective {
+            line += &format!(", effective concentration {:.2}%", 100.0 * share);
         }
-        forecast::why_no_chance(&forecast).into_iter().for_each(say);
-        if forecast.candidates.len() < count {
-            say(&format!(
-                "It ran out of new names after {}.",
-                grouped(forecast.candidates.len())
-            ));
-        }
-        self.output.write_for(
-            &forecast::sheet(&forecast.candidates),
-            self.project.as_deref(),
-        )
+        say(&line);
+    }
+    if let Some(why) = forecast::why_no_chance(forecast) {
+        say(why);
+    }
+    if forecast.candidates.len() < forecast.plan.count {
+        say(&format!(
+            "It ran out of new names after {}.",
+            grouped(forecast.candidates.len())
+        ));
     }
 }
 
@@ -214,8 +223,9 @@ impl Expand {
                 counted(self.limit, "name")
             ));
         }
-        self.output.write(&sheets::names(
-            &pattern.expand().take(self.limit).collect_vec(),
-        ))
+        self.output.write(
+            &sheets::names(&pattern.expand().take(self.limit).collect_vec()),
+            Owner::default(),
+        )
     }
 }

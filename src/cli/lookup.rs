@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::args::{Lists, Output, between, source};
+use super::args::{self, Lists, between, source};
+use super::output::{Output, update};
 use super::terminal;
 use crate::lookup::{Sources, WHO_SEES};
 use crate::progress::Progress;
-use crate::project::Project;
-use crate::tasks::lookups::{self, MOST_NAMES};
-use crate::tasks::snapshot::Snapshot;
+use crate::tasks::export::Owner;
+use crate::tasks::lookups::{self, Gathered, MOST_NAMES};
 
 /// Find out whether names are registered, and by whom. Opens no connection without --online
 #[derive(clap::Args)]
@@ -48,8 +48,18 @@ pub struct Lookup {
     /// Print only the names whose evidence has changed
     #[arg(long, requires = "project")]
     changed: bool,
-    #[command(flatten)]
-    sources: Sources,
+    /// Ask this DNS resolver instead of the system's
+    #[arg(long, value_name = "ADDRESS[:PORT]")]
+    resolver: Option<String>,
+    /// Ask this RDAP service, or those in this bootstrap file (*.json), instead of those in IANA's
+    #[arg(long, value_name = "URL")]
+    rdap: Option<String>,
+    /// Ask no registry. Much quicker, but a name that is on hold then looks unregistered
+    #[arg(long, conflicts_with = "rdap")]
+    no_rdap: bool,
+    /// A MaxMind-format file that gives an address's country or network owner. May be repeated
+    #[arg(long, value_name = "FILE.mmdb")]
+    geo: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -60,37 +70,47 @@ impl Lookup {
             self.online || self.import.is_some(),
             "Lookups are off. Add --online to switch them on. {WHO_SEES}"
         );
-        let names = self
-            .file
-            .as_deref()
-            .map(|file| Lists::of(file, self.column.clone()).read(None, progress))
-            .transpose()?;
-        let open = if names.is_some() || self.import.is_some() {
-            Project::open_or_create
+        let mut gathered = self.gather(progress)?;
+        let Some(path) = &self.project else {
+            terminal::say(&gathered.summary());
+            return self.output.write(&gathered.sheet(), Owner::default());
+        };
+        update(path, |project| {
+            gathered.store(project)?;
+            let changed = gathered.only_changed();
+            let shown = if self.changed { &changed } else { &gathered };
+            let mut printout = self.output.prepare(&shown.sheet(), Owner::of(project))?;
+            printout.remarks.insert(0, gathered.summary());
+            Ok(printout)
+        })
+    }
+
+    fn gather(&self, progress: &Progress) -> Result<Gathered> {
+        let sources = Sources {
+            resolver: self.resolver.clone(),
+            rdap: self.rdap.clone(),
+            no_rdap: self.no_rdap,
+            geo: self.geo.clone(),
+        };
+        // Opened first, so that a slip in its name costs no lookups.
+        let project = if self.watched || self.variants.is_some() {
+            args::project(self.project.as_deref())?
         } else {
-            Project::open
+            args::existing_project(self.project.as_deref())?
         };
-        let mut project = self.project.as_deref().map(open).transpose()?;
-        let mut gathered = match (project.as_mut(), &self.import, self.variants) {
-            (Some(project), Some(file), _) => lookups::import(project, &source(file), progress)?,
-            (Some(project), _, Some(top)) => {
-                lookups::discover(project, &project.brands()?, top, &self.sources, progress)?
+        if let Some(file) = &self.import {
+            return lookups::import(project.as_ref(), &source(file), progress);
+        }
+        let names = match (&self.file, &project, self.variants) {
+            (Some(file), ..) => Lists::of(file, self.column.clone())
+                .read(false, progress)?
+                .into_distinct(),
+            (None, Some(project), Some(top)) => {
+                return lookups::discover(project, &project.brands()?, top, &sources, progress);
             }
-            (Some(project), ..) if self.watched => lookups::look_up(
-                lookups::watched(&Snapshot::of(project, None)?),
-                &self.sources,
-                Some(project),
-                progress,
-            )?,
-            (project, ..) => {
-                lookups::look_up(names.unwrap_or_default(), &self.sources, project, progress)?
-            }
+            (None, Some(project), None) => lookups::watched(project)?,
+            (None, None, _) => Vec::new(),
         };
-        terminal::say(&gathered.summary());
-        gathered
-            .seen
-            .retain(|(_, seen)| !self.changed || seen.change.is_some());
-        self.output
-            .write_for(&gathered.sheet(), self.project.as_deref())
+        lookups::look_up(names, &sources, progress)
     }
 }

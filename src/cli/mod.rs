@@ -1,14 +1,20 @@
 //! The command line, for scripts. Each command calls the same task as the window.
 
 mod args;
+mod backup;
+mod brands;
+mod choice;
 mod classify;
 mod families;
+mod findings;
 mod lookup;
+mod mark;
 mod names;
+mod output;
+mod report;
 mod scan;
 mod terminal;
 mod train;
-mod triage;
 mod variants;
 mod vision;
 
@@ -18,7 +24,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::compute::DeviceFailed;
 use crate::progress::Progress;
+use crate::tasks::brands::LooksLikeAFeed;
+use crate::tasks::home::Home;
+use crate::tasks::{log, message};
 
 /// Shows which domains imitate yours, what the next ones may look like, and why.
 ///
@@ -42,9 +52,11 @@ struct Arguments {
 enum Command {
     Names(names::Names),
     Scan(scan::Scan),
-    Findings(scan::Findings),
-    Mark(triage::MarkNames),
-    Report(triage::Report),
+    Findings(findings::Findings),
+    Mark(mark::MarkNames),
+    Brands(brands::Brands),
+    Report(report::Report),
+    Backup(backup::Backup),
     Variants(variants::Variants),
     Compare(names::Compare),
     Phishgan(vision::Phishgan),
@@ -57,6 +69,8 @@ enum Command {
     Lookup(lookup::Lookup),
     /// List the devices that models can run on
     Devices,
+    /// Print the last week's log, to send with a report of a fault
+    Log,
     /// Print a script that completes commands in a shell
     #[command(
         after_help = "Example:\n  glyphwatch completions bash > ~/.local/share/bash-completion/completions/glyphwatch"
@@ -93,6 +107,9 @@ impl Command {
                 );
                 Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
             }
+            Self::Brands(command) => command.run(progress),
+            Self::Backup(command) => command.run(),
+            Self::Log => log::write(&Home::of_user()?, &mut std::io::stdout().lock()),
             Self::Devices => vision::devices(),
             Self::Compare(command) => command.run(progress),
         }
@@ -115,45 +132,54 @@ fn wrong_usage(problem: &str) -> ! {
 
 pub fn main(open_window: fn(Start) -> Result<()>) -> ExitCode {
     let given = Arguments::command().get_matches();
-    let Arguments {
-        project,
-        example,
-        command,
-    } = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
-    let outcome = match (command, project) {
-        (Some(command), _) => terminal::with_progress(|progress| {
-            given
-                .subcommand()
-                .map(|(_, given)| args::check_out(given))
-                .transpose()?;
+    let arguments = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    if let Ok(home) = Home::of_user() {
+        log::start(&home);
+        crate::project::remember_sound_files_in(home.stamps());
+    }
+    // A panic comes back to the user as one line, like any other error.
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    let started = std::time::Instant::now();
+    let outcome = match (arguments.command, given.subcommand()) {
+        (Some(command), Some((_, given))) => terminal::with_progress(|progress| {
+            output::check_out(given)?;
             command.run(progress)
         }),
-        (None, Some(path)) => {
-            // A mistyped command would otherwise open a window in the middle of a script.
-            if !path.exists() && path.extension().is_none() {
-                wrong_usage(&format!(
-                    "“{}” is neither a command nor a project file",
-                    crate::name::inert(&path.to_string_lossy())
-                ));
-            }
-            open_window(Start::Project(path))
-        }
-        (None, None) => open_window(if example {
-            Start::Example
-        } else {
-            Start::LastProject
-        }),
+        _ => crate::panics::guarded(|| open_window(start(arguments.project, arguments.example))),
     };
+    let command = given.subcommand_name().unwrap_or("the window");
+    tracing::info!(command, is_ok = outcome.is_ok(), took = ?started.elapsed(), "ended");
     match outcome {
         Err(error) if !terminal::is_closed_pipe(&error) => {
-            let way_on = if error.is::<crate::compute::DeviceFailed>() {
-                ". Use --device cpu, with --resume if it was training"
-            } else {
-                ""
-            };
-            terminal::say(&format!("error: {}{way_on}", crate::tasks::message(&error)));
+            terminal::say(&format!("error: {}{}", message(&error), way_on(&error)));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
+    }
+}
+
+fn start(project: Option<PathBuf>, example: bool) -> Start {
+    match project {
+        // A mistyped command would otherwise open a window in the middle of a script.
+        Some(path) if !path.exists() && path.extension().is_none() => {
+            let typed = crate::name::inert(&path.to_string_lossy()).into_owned();
+            wrong_usage(&format!(
+                "“{typed}” is neither a command nor a project file"
+            ))
+        }
+        Some(path) => Start::Project(path),
+        None if example => Start::Example,
+        None => Start::LastProject,
+    }
+}
+
+/// What to do about an error, where that is an option of the command line's.
+fn way_on(error: &anyhow::Error) -> &'static str {
+    if error.is::<DeviceFailed>() {
+        ". Use --device cpu, with --resume if it was training"
+    } else if error.is::<LooksLikeAFeed>() {
+        ". Are the files swapped? If they are your brands, add --force"
+    } else {
+        ""
     }
 }

@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{self, Compute, Lists, Output};
+use super::args::{self, Compute, Lists};
+use super::output::Output;
 use super::vision::Weights;
 use crate::progress::Progress;
+use crate::project::{Project, Purpose};
 use crate::tasks;
+use crate::tasks::export::Owner;
 use crate::tasks::training::Network;
 
 /// Print the distinct names in lists
@@ -25,10 +28,11 @@ pub struct Names {
 
 impl Names {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        self.output.write_for(
-            &tasks::sheets::names(&self.lists.read(self.project.as_deref(), progress)?),
-            self.project.as_deref(),
-        )
+        let lists = self.lists.read(self.project.is_some(), progress)?;
+        let names = lists.distinct();
+        let keep = |project: &mut Project| lists.keep(project, Purpose::Kept).map(drop);
+        self.output
+            .write_and_store(&tasks::sheets::names(&names), self.project.as_deref(), keep)
     }
 }
 
@@ -50,14 +54,9 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, progress: &Progress) -> Result<()> {
         let models = self.weights.models(Network::Identifier, "")?;
-        self.output.write(
-            &tasks::compare::compare(
-                &args::source(&self.pairs),
-                &models,
-                &self.compute.hardware()?,
-                progress,
-            )?
-            .sheet(),
-        )
+        let source = args::source(&self.pairs);
+        let compared =
+            tasks::compare::compare(&source, &models, &self.compute.hardware()?, progress)?;
+        self.output.write(&compared.sheet(), Owner::default())
     }
 }

@@ -1,113 +1,110 @@
-//! `scan` and `findings`.
+//! `scan`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use itertools::Itertools;
+use anyhow::Result;
+use jiff::civil::Date;
 
-use super::args::{self, Brands, Lists, Output};
+use super::args::{self, Brands, Lists};
+use super::choice::one_of;
+use super::output::{Output, update};
 use super::terminal::report_skipped;
-use crate::lookalike::Sensitivity;
+use crate::calendar::parse_past_day;
+use crate::lookalike::{Brand, Sensitivity};
 use crate::progress::Progress;
-use crate::project::{Project, Status};
-use crate::tasks::check::Check;
-use crate::tasks::rules::Own;
-use crate::tasks::sheets;
-use crate::tasks::snapshot::Snapshot;
+use crate::tasks::check::{self, Sifter};
+use crate::tasks::export::Owner;
+use crate::tasks::{brands, sheets};
 
 /// Find the names in feeds that imitate your brands
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  glyphwatch scan --brands brands.txt feed.txt\n  glyphwatch scan --project acme.glyphwatch feed.txt --format csv"
-)]
+#[command(after_help = "Examples:
+  glyphwatch scan --brands brands.txt feed.txt
+  glyphwatch scan --project acme.glyphwatch feed.txt --new --out new.csv")]
 pub struct Scan {
     #[command(flatten)]
     brands: Brands,
     #[command(flatten)]
     feeds: Lists,
     /// How faint a resemblance to report [default: the project's, or balanced]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of::<Sensitivity>())]
     sensitivity: Option<Sensitivity>,
-    /// Check this project's brands too, and store the result in it. It is created if need be
+    /// Check this project's brands too, and store the result in it. With --brands, it is created if need be
     #[arg(long, value_name = "FILE")]
     project: Option<PathBuf>,
-    /// Print only what the project had not seen
+    /// Print only what the project had not seen before these feeds
     #[arg(long, requires = "project")]
     new: bool,
+    /// The day that the feeds are from [default: by their date column or file name, or else today]
+    #[arg(long, value_parser = parse_past_day, requires = "project")]
+    date: Option<Date>,
+    /// Store the brands even if they look like a feed
+    #[arg(long, requires = "brands")]
+    force: bool,
     #[command(flatten)]
     output: Output,
 }
 
 impl Scan {
     pub fn run(self, progress: &Progress) -> Result<()> {
-        let project = args::existing_project(self.project.as_deref())?;
-        let brands = self.brands.read(project.as_ref(), progress)?;
-        let fonts = args::fonts(project.as_ref())?;
-        let mut check = if self.project.is_some() {
-            Check::to_store(brands, &fonts)?
-        } else {
-            Check::new(brands, &fonts, self.sensitivity.unwrap_or_default())
-        };
-        check.feeds(&self.feeds.inputs(), progress)?;
-        let Some(path) = &self.project else {
-            report_skipped(check.checked.iter().map(|list| &list.reading));
-            return self
-                .output
-                .write(&sheets::findings(&check.ranked(), check.brands()));
-        };
-        let mut project = project.map_or_else(|| Project::open_or_create(path), Ok)?;
-        let run = check.store(&mut project, progress)?;
-        report_skipped(check.checked.iter().map(|list| &list.reading));
-        let snapshot = Snapshot::of(&project, None)?;
-        let cases = check
-            .among(&snapshot, self.sensitivity)
-            .filter(|case| !self.new || Some(case.stored.first_run) == run)
-            .collect_vec();
-        let written = self.output.write_sparing(
-            &sheets::decided_findings(&cases, check.brands()),
-            &Own::in_project(&project, &snapshot)?,
-        );
-        written.context(
-            "The check is stored, so `findings` lists what it found, but it could not be printed",
-        )
-    }
-}
-
-/// Print a project's findings
-#[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  glyphwatch findings --project acme.glyphwatch --format csv --out findings.csv"
-)]
-pub struct Findings {
-    #[arg(long, value_name = "FILE")]
-    project: PathBuf,
-    /// Only these statuses, separated by commas
-    #[arg(long, value_enum, value_delimiter = ',')]
-    status: Vec<Status>,
-    /// How faint a resemblance to include [default: the project's]
-    #[arg(long, value_enum)]
-    sensitivity: Option<Sensitivity>,
-    #[command(flatten)]
-    output: Output,
-}
-
-impl Findings {
-    pub fn run(mut self) -> Result<()> {
-        let project = Project::open(&self.project)?;
-        let snapshot = Snapshot::of(&project, None)?;
-        let cases = snapshot
-            .visible(self.sensitivity)
-            .filter(|case| self.status.is_empty() || self.status.contains(&case.status))
-            .collect_vec();
-        // Naming the statuses is choosing what to block.
-        self.output.unconfirmed |= !self.status.is_empty();
-        let sheet = sheets::cases(&cases, &snapshot.brands);
-        let sheet = if self.status.is_empty() {
-            sheet
-        } else {
-            sheet.cleared_where(|_| false)
-        };
+        if let Some(path) = &self.project {
+            return self.run_in(path, progress);
+        }
+        let brands = self.brands.read(progress)?;
+        let sensitivity = self.sensitivity.unwrap_or_default();
+        let (readings, findings) =
+            check::scan(&brands, sensitivity, &self.feeds.inputs(), progress)?;
+        report_skipped(&readings);
         self.output
-            .write_sparing(&sheet, &Own::in_project(&project, &snapshot)?)
+            .write(&sheets::findings(&findings, &brands), Owner::default())
+    }
+
+    fn run_in(&self, path: &Path, progress: &Progress) -> Result<()> {
+        let project = if self.brands.are_listed() {
+            args::existing_project(Some(path))?
+        } else {
+            args::project(Some(path))?
+        };
+        let mut all_brands = match &project {
+            Some(project) => project.brands()?,
+            None => Vec::new(),
+        };
+        let new_brands = brands::unknown(self.brands.read(progress)?, &all_brands);
+        self.refuse_a_feed(&new_brands, None)?;
+        all_brands.extend_from_slice(&new_brands);
+        let sifter = Sifter::new(all_brands, &args::fonts(project.as_ref())?)?;
+        let checked = sifter.feeds(&self.feeds.inputs(), self.date, progress)?;
+        let feed_names = checked.iter().map(|list| list.reading.tally.names).sum();
+        self.refuse_a_feed(&new_brands, Some(feed_names))?;
+        update(path, |project| {
+            project.add_brands(&new_brands)?;
+            let stored = check::store(project, &checked, progress)?;
+            let mut filter = if self.new {
+                stored.new_findings()
+            } else {
+                stored.found()
+            };
+            filter.sensitivity = self.sensitivity;
+            let cases = project.cases(&filter)?;
+            let brands = project.brands()?;
+            let sheet = sheets::decided_findings(&cases, &brands);
+            let mut printout = self.output.prepare(&sheet, Owner::of(project))?;
+            printout.remarks.extend(stored.remarks);
+            if self.new && stored.receipt.repeats.len() == checked.len() {
+                printout
+                    .remarks
+                    .push("What was new then is written again.".to_owned());
+            }
+            Ok(printout)
+        })?;
+        report_skipped(checked.iter().map(|list| &list.reading));
+        Ok(())
+    }
+
+    fn refuse_a_feed(&self, brands: &[Brand], feed_names: Option<u64>) -> Result<()> {
+        if !self.force {
+            brands::refuse_a_feed(brands, feed_names)?;
+        }
+        Ok(())
     }
 }

@@ -20,11 +20,17 @@ pub fn say(line: &str) {
     let _ = writeln!(io::stderr(), "{}", crate::name::inert(line));
 }
 
+pub fn say_all(lines: &[String]) {
+    for line in lines {
+        say(line);
+    }
+}
+
 /// A small table, on standard output.
 pub fn print(sheet: &Sheet) -> Result<()> {
     clear_progress();
     Export::from(Format::Table)
-        .write(sheet, &mut io::stdout().lock())
+        .write(sheet, &Default::default(), &mut io::stdout().lock())
         .map(drop)
 }
 
@@ -34,8 +40,6 @@ pub fn clear_progress() {
 
 /// Runs the work, with a bar if a person is watching and it takes more than a moment.
 pub fn with_progress(work: impl FnOnce(&Progress) -> Result<()>) -> Result<()> {
-    // The panic comes back as one line, like any other error.
-    std::panic::set_hook(Box::new(|_| {}));
     let progress = &Progress::default();
     let (working, finished) = crossbeam_channel::bounded::<()>(0);
     std::thread::scope(|scope| {
@@ -56,7 +60,7 @@ pub fn with_progress(work: impl FnOnce(&Progress) -> Result<()>) -> Result<()> {
                 }
             });
         }
-        let outcome = crate::tasks::guarded(|| work(progress));
+        let outcome = crate::panics::guarded(|| work(progress));
         drop(working);
         clear_progress();
         outcome

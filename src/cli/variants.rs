@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::args::{self, Output};
+use super::args::{self};
+use super::choice::one_of;
+use super::output::Output;
 use crate::export::Format;
 use crate::lookalike::variant::{MAX_VARIANTS, Technique};
 use crate::progress::Progress;
-use crate::project::Project;
+use crate::tasks::export::Owner;
 use crate::tasks::sheets;
-use crate::tasks::snapshot::Snapshot;
 use crate::tasks::variants::{self, Filter, Generator};
 
 /// List the names that someone could register to pass as a domain, the most dangerous first
@@ -26,7 +27,7 @@ pub struct Variants {
     #[arg(long, default_value_t = 100, value_parser = args::between(1, MAX_VARIANTS))]
     limit: usize,
     /// Only this technique
-    #[arg(long, value_enum, hide_possible_values = true)]
+    #[arg(long, value_parser = one_of::<Technique>(), hide_possible_values = true)]
     technique: Option<Technique>,
     /// Only names worth buying defensively: allowed by the registry, and not known to be taken
     #[arg(long)]
@@ -48,48 +49,34 @@ impl Variants {
             .iter()
             .map(|domain| variants::parse_brand(domain))
             .try_collect()?;
-        let project = self.project.as_deref().map(Project::open).transpose()?;
-        let snapshot = project
-            .as_ref()
-            .map(|project| Snapshot::of(project, None))
-            .transpose()?;
-        let fonts = snapshot
-            .as_ref()
-            .map_or_else(crate::glyph::Fonts::bundled, |snapshot| {
-                snapshot.fonts.clone()
-            });
-        let stored_words = snapshot
-            .as_ref()
-            .map_or("", |snapshot| &snapshot.settings.lure_words);
-        let generator = Generator::new(
-            fonts.clone(),
-            variants::parse_lure_words(&format!("{},{stored_words}", self.words))?,
-        );
+        let project = args::project(self.project.as_deref())?;
+        let generator = Generator::of(project.as_ref(), &self.words)?;
         let filter = Filter {
             technique: self.technique,
             shortlist: self.shortlist,
             ..Filter::default()
         };
-        if self.output.format() == Format::List && filter == Filter::default() {
-            return self
-                .output
-                .write(&sheets::names(&generator.names(&brands, self.limit)));
+        let owner = Owner {
+            project: project.as_ref(),
+            brands: &brands,
+        };
+        if self.output.export().format == Format::List && filter == Filter::default() {
+            let names = generator.names(&brands, self.limit);
+            return self.output.write(&sheets::names(&names), owner);
         }
         progress.begin("Making variants", (brands.len() * self.limit) as u64);
-        let describe = |brand| {
-            generator.describe(
+        let mut described = Vec::new();
+        for brand in &brands {
+            described.extend(generator.describe(
                 brand,
                 self.limit,
                 &filter,
-                project.as_ref().zip(snapshot.as_ref()),
+                project.as_ref(),
                 progress,
-            )
-        };
-        let described: Vec<_> = brands.iter().map(describe).flatten_ok().try_collect()?;
-        self.output.write_for_brands(
-            &variants::sheet(&described.iter().collect_vec(), &fonts),
-            self.project.as_deref(),
-            &brands,
-        )
+            )?);
+        }
+        let rows = described.iter().collect_vec();
+        self.output
+            .write(&variants::sheet(&rows, &generator.fonts), owner)
     }
 }

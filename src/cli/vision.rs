@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::args::{self, Brands, Compute, Lists, Output};
+use super::args::{self, Brands, Compute, Lists};
+use super::output::Output;
 use super::terminal::say;
 use crate::compute::{self, Choice, Hardware};
 use crate::export::{self, Sheet};
 use crate::lookalike::{MAX_COMPARED, name_character};
 use crate::name::{Name, inert};
 use crate::progress::Progress;
-use crate::project::Project;
+use crate::tasks::export::Owner;
 use crate::tasks::training::Network;
 use crate::tasks::vision::{self, Drawing, Models, USUAL_STRENGTH};
 use crate::tasks::{self, on_device};
@@ -35,7 +36,7 @@ pub fn read_weights(path: &Path) -> Result<Vec<u8>> {
 impl Weights {
     /// Warns of any character in `text` that no font has.
     pub fn models(&self, network: Network, text: &str) -> Result<Models> {
-        let project = self.project.as_deref().map(Project::open).transpose()?;
+        let project = args::project(self.project.as_deref())?;
         let mut fonts = args::fonts(project.as_ref())?;
         let missing = tasks::fonts::cover(&mut fonts, text);
         if let Some(&first) = missing.first() {
@@ -140,16 +141,12 @@ pub struct Identify {
 impl Identify {
     pub fn run(self, progress: &Progress) -> Result<()> {
         // With a list of brands, a project gives only its fonts and models.
-        let project = self.weights.project.as_deref();
-        let brands = self.brands.read(
-            project
-                .filter(|_| !self.brands.are_listed())
-                .map(Project::open)
-                .transpose()?
-                .as_ref(),
-            progress,
-        )?;
-        let names = self.lists.read(None, progress)?;
+        let project = args::project(self.weights.project.as_deref())?;
+        let brands = match &project {
+            Some(project) if !self.brands.are_listed() => project.brands()?,
+            _ => self.brands.read(progress)?,
+        };
+        let names = self.lists.read(false, progress)?.into_distinct();
         let foreign: String = names
             .iter()
             .chain(brands.iter().map(|brand| &brand.domain))
@@ -164,10 +161,13 @@ impl Identify {
         let identified = on_device(&hardware, || {
             vision::identify(&identifier, &models.fonts, &brands, &names, progress)
         })?;
-        self.output.write_for_brands(
+        let owner = Owner {
+            project: project.as_ref(),
+            brands: &brands,
+        };
+        self.output.write(
             &vision::identified_sheet(&names, &identified, &brands),
-            project,
-            &brands,
+            owner,
         )
     }
 }

@@ -157,10 +157,12 @@ impl Conv {
         let slope = if rectified { LEAK } else { 1.0 };
         let bias = &*bias;
         let finish = |part: &mut [f32]| {
-            part.chunks_exact_mut(bias.len())
-                .for_each(|pixel| add_to(pixel, bias));
-            part.iter_mut()
-                .for_each(|value| *value = if *value > 0.0 { *value } else { slope * *value });
+            for pixel in part.chunks_exact_mut(bias.len()) {
+                add_to(pixel, bias);
+            }
+            for value in part.iter_mut() {
+                *value = if *value > 0.0 { *value } else { slope * *value };
+            }
         };
         let (result, [rows, columns]) = if upward {
             (shape.up(&images, &weight, finish), shape.large)

@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
     Eq,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     strum::EnumIter,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
 )]
 pub enum Choice {
     /// A graphics card if there is one, or else the processor

@@ -35,10 +35,12 @@ impl<'a> Matrix<'a> {
         let mut turned = vec![0.0; self.values.len()];
         for (band, rows) in self.values.chunks(BAND * self.columns).enumerate() {
             for (column, out) in turned.chunks_mut(self.rows).enumerate() {
-                out[band * BAND..]
+                for (out, row) in out[band * BAND..]
                     .iter_mut()
                     .zip(rows.chunks_exact(self.columns))
-                    .for_each(|(out, row)| *out = row[column]);
+                {
+                    *out = row[column];
+                }
             }
         }
         turned
@@ -84,9 +86,9 @@ impl<'a> Matrix<'a> {
 
 #[inline(always)]
 pub fn add_to(sum: &mut [f32], values: &[f32]) {
-    sum.iter_mut()
-        .zip(values)
-        .for_each(|(sum, value)| *sum += value);
+    for (sum, value) in sum.iter_mut().zip(values) {
+        *sum += value;
+    }
 }
 
 pub fn summed(mut sum: Vec<f32>, values: Vec<f32>) -> Vec<f32> {
@@ -97,9 +99,9 @@ pub fn summed(mut sum: Vec<f32>, values: Vec<f32>) -> Vec<f32> {
 pub fn column_sums(values: &[f32], columns: usize) -> Vec<f32> {
     // Many short rows at a time, so that even one column fills the vector registers.
     let mut wide = vec![0.0; columns * (64 / columns).max(1)];
-    values
-        .chunks(wide.len())
-        .for_each(|rows| add_to(&mut wide, rows));
+    for rows in values.chunks(wide.len()) {
+        add_to(&mut wide, rows);
+    }
     wide.chunks(columns)
         .map(<[f32]>::to_vec)
         .reduce(summed)

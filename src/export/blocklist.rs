@@ -6,14 +6,15 @@ use anyhow::Result;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::Sheet;
 use super::text::{in_chunks, json_text};
 use crate::name::{MAX_NAME, Name};
 
 /// Microsoft Defender's portal imports no more at a time.
 pub const DEFENDER_BATCH: usize = 500;
 
-/// A name, and why it is blocked.
-pub type Entry<'a> = (&'a Name, String);
+/// A name, and its row in the sheet.
+pub type Entry<'a> = (&'a Name, usize);
 
 pub fn hosts(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
     Ok(entries
@@ -40,15 +41,15 @@ pub fn fits_rpz(name: &Name) -> bool {
         && !name.parts().top_level().starts_with("rpz-")
 }
 
-pub fn defender(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
-    let sheet = super::Sheet::new(entries.len())
+pub fn defender(source: &Sheet, entries: &[Entry], out: &mut dyn Write) -> Result<()> {
+    let sheet = Sheet::new(entries.len())
         .column("IndicatorType", |_| "DomainName")
         .column("IndicatorValue", |row| entries[row].0.ascii())
         .column("ExpirationTime", |_| "")
         .column("Action", |_| "Block")
         .column("Severity", |_| "Medium")
         .column("Title", |_| "Lookalike domain")
-        .column("Description", |row| entries[row].1.as_str());
+        .column("Description", |row| source.why(entries[row].1));
     let sheet = [
         "RecommendedActions",
         "RbacGroups",
@@ -60,7 +61,7 @@ pub fn defender(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
     super::text::csv(&sheet.column("GenerateAlert", |_| "TRUE"), out)
 }
 
-pub fn stix(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
+pub fn stix(source: &Sheet, entries: &[Entry], out: &mut dyn Write) -> Result<()> {
     let now = format!("{:.3}", jiff::Timestamp::now());
     // STIX asks for random identifiers, and for one creation time under each, so every export has its own.
     let id = |kind: &str, name: &str| {
@@ -72,10 +73,10 @@ pub fn stix(entries: &[Entry], out: &mut dyn Write) -> Result<()> {
             .into_uuid()
         )
     };
-    let indicator = |(name, why): &Entry| {
+    let indicator = |&(name, row): &Entry| {
         json!({
             "type": "indicator", "spec_version": "2.1", "id": id("indicator", name.ascii()), "created": now, "modified": now, "valid_from": now,
-            "name": name.ascii(), "description": why, "indicator_types": ["malicious-activity"],
+            "name": name.ascii(), "description": source.why(row), "indicator_types": ["malicious-activity"],
             "pattern_type": "stix", "pattern": format!("[domain-name:value = '{name}']"),
         })
     };

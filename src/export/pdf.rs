@@ -178,34 +178,33 @@ impl Piece {
     }
 }
 
+/// A title starts a page, and a heading goes to the next page with what follows it.
 fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
-    let pieces = blocks
-        .into_iter()
-        .map(|block| (matches!(block, Block::Heading(_)), Piece::of(block)))
+    const GAP: f32 = 8.0;
+    let is_title = blocks
+        .iter()
+        .map(|block| matches!(block, Block::Title(_)))
         .collect_vec();
-    // A heading goes to the next page with what follows it.
-    let needed = (0..pieces.len())
-        .map(|at| {
-            pieces[at..]
-                .iter()
-                .take(1 + usize::from(pieces[at].0))
-                .map(|(_, piece)| piece.height + 8.0)
-                .sum::<f32>()
-        })
+    let is_heading = blocks
+        .iter()
+        .map(|block| matches!(block, Block::Heading(_)))
         .collect_vec();
-    let (mut pages, mut page, mut top) = (Vec::new(), Vec::new(), MARGIN);
-    for ((_, piece), needed) in pieces.into_iter().zip(needed) {
-        if top + needed > PAGE[1] - MARGIN && !page.is_empty() {
+    let pieces = blocks.into_iter().map(Piece::of).collect_vec();
+    let heights = pieces.iter().map(|piece| piece.height + GAP).collect_vec();
+    let mut pages = Vec::new();
+    let mut page = Vec::new();
+    let mut top = MARGIN;
+    for (at, piece) in pieces.into_iter().enumerate() {
+        let together = if is_heading[at] { 2 } else { 1 };
+        let needed: f32 = heights[at..].iter().take(together).sum();
+        if (is_title[at] || top + needed > PAGE[1] - MARGIN) && !page.is_empty() {
             pages.push(std::mem::take(&mut page));
             top = MARGIN;
         }
-        page.extend(
-            piece
-                .marks
-                .into_iter()
-                .map(|([x, y], mark)| ([MARGIN + x, top + y], mark)),
-        );
-        top += piece.height + 8.0;
+        for ([x, y], mark) in piece.marks {
+            page.push(([MARGIN + x, top + y], mark));
+        }
+        top += heights[at];
     }
     pages.push(page);
     pages
@@ -275,7 +274,9 @@ pub fn save(blocks: Vec<Block>, path: &Path) -> Result<()> {
                         Rect::from_xywh(x, y, width, height).context("a bar has no size")?,
                     );
                     surface.set_fill(fill(ACCENT));
-                    bar.finish().iter().for_each(|bar| surface.draw_path(bar));
+                    for bar in bar.finish().iter() {
+                        surface.draw_path(bar);
+                    }
                 }
                 Mark::Picture(picture, [width, height]) => {
                     let (pixels, size) = (

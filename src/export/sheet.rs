@@ -121,6 +121,7 @@ impl<'a> Sheet<'a> {
                 .map(|(_, cell)| cell(row).text().into_owned())
         };
         match (cell("brand"), cell("reason")) {
+            (Some(brand), Some(reason)) if brand.is_empty() => reason,
             (Some(brand), Some(reason)) => format!("Imitates {brand}. {reason}"),
             (Some(brand), None) => format!("A possible variant of {brand}."),
             _ => "Listed or predicted by Glyphwatch.".to_owned(),
@@ -136,7 +137,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Each name once, in order.
-    pub(super) fn names(&self) -> anyhow::Result<impl Iterator<Item = (usize, &'a Name)>> {
+    pub fn names(&self) -> anyhow::Result<impl Iterator<Item = (usize, &'a Name)>> {
         let name = self.name.as_ref().ok_or_else(|| {
             anyhow::anyhow!("these results are not names. Choose table, csv or json")
         })?;

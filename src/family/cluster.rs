@@ -61,11 +61,9 @@ impl Model {
         for (family, (size, features)) in self.families.iter().enumerate().take(MAX_FAMILIES) {
             centres.counts[family] = *size as f32;
             for &(feature, count) in features {
-                centres
-                    .sums
-                    .get_mut(feature as usize * width + family)
-                    .into_iter()
-                    .for_each(|sum| *sum = count as f32);
+                if let Some(sum) = centres.sums.get_mut(feature as usize * width + family) {
+                    *sum = count as f32;
+                }
             }
         }
         let found = Placement::Processor.nearest(
@@ -140,14 +138,12 @@ impl Run<'_> {
         memory: f32,
     ) -> Result<(Vec<(usize, f32)>, f32)> {
         let found = self.placement.nearest(self.vectors, rows, centres)?;
-        centres
-            .sums
-            .iter_mut()
-            .chain(&mut centres.counts)
-            .for_each(|value| *value *= memory);
-        rows.iter()
-            .zip(&found)
-            .for_each(|(&row, &(centre, _))| centres.add(centre, self.vectors.row(row)));
+        for value in centres.sums.iter_mut().chain(&mut centres.counts) {
+            *value *= memory;
+        }
+        for (&row, &(centre, _)) in rows.iter().zip(&found) {
+            centres.add(centre, self.vectors.row(row));
+        }
         self.progress.advance(1)?;
         let mean = found
             .iter()
@@ -172,12 +168,9 @@ impl Run<'_> {
             });
             for centre in starved.filter(|_| means.len() + 4 < Self::BATCHES) {
                 let width = centres.width();
-                centres
-                    .sums
-                    .iter_mut()
-                    .skip(centre)
-                    .step_by(width)
-                    .for_each(|sum| *sum = 0.0);
+                for sum in centres.sums.iter_mut().skip(centre).step_by(width) {
+                    *sum = 0.0;
+                }
                 centres.counts[centre] = 0.0;
                 centres.add(centre, self.vectors.row(rows[rng.usize(..rows.len())]));
             }
@@ -286,10 +279,9 @@ pub fn cluster(
         .sorted_by(|&a, &b| centres.counts[b].total_cmp(&centres.counts[a]))
         .collect_vec();
     let mut family_of = vec![0; k];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(family, &centre)| family_of[centre] = family);
+    for (family, &centre) in order.iter().enumerate() {
+        family_of[centre] = family;
+    }
     let features = |centre: usize| {
         (0..)
             .zip(centres.sums.iter().skip(centre).step_by(centres.width()))

@@ -61,10 +61,9 @@ fn piece_shares<'a>(names: &[&'a Name]) -> FxHashMap<&'a str, f32> {
     for (body, _) in names.iter().map(|name| body_and_suffix(name)) {
         let pieces = (3..=10)
             .flat_map(|length| (length..=body.len()).map(move |end| &body[end - length..end]));
-        pieces
-            .sorted_unstable()
-            .dedup()
-            .for_each(|piece| *shares.entry(piece).or_default() += 1.0 / names.len() as f32);
+        for piece in pieces.sorted_unstable().dedup() {
+            *shares.entry(piece).or_default() += 1.0 / names.len() as f32;
+        }
     }
     shares
 }
@@ -208,11 +207,9 @@ pub fn portray(names: &[Name], clustering: &Clustering, seed: u64) -> Portrait {
     let rng = &mut Rng::with_seed(seed);
     let everywhere = piece_shares(&rng.choose_multiple(names.iter(), 4 * STUDIED));
     let mut rows = vec![Vec::new(); clustering.model.families()];
-    clustering
-        .members
-        .iter()
-        .enumerate()
-        .for_each(|(row, &family)| rows[family].push(row));
+    for (row, &family) in clustering.members.iter().enumerate() {
+        rows[family].push(row);
+    }
     // As many from each family, so that the small ones can be seen.
     let shown = rows
         .iter()

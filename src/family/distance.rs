@@ -35,20 +35,20 @@ impl Centres {
 
     pub fn add(&mut self, centre: usize, row: &[u32]) {
         let width = self.width();
-        row.iter()
-            .for_each(|&feature| self.sums[feature as usize * width + centre] += 1.0);
+        for &feature in row.iter() {
+            self.sums[feature as usize * width + centre] += 1.0;
+        }
         self.counts[centre] += 1.0;
     }
 
     /// A row's squared distance to centre `c`, less its own squared length, is `offsets[c] + scales[c] * (row · sums[c])`.
     fn terms(&self) -> (Vec<f32>, Vec<f32>) {
         let mut squares = vec![0.0; self.width()];
-        self.sums.chunks_exact(self.width()).for_each(|sums| {
-            squares
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(square, sum)| *square += sum * sum)
-        });
+        for sums in self.sums.chunks_exact(self.width()) {
+            for (square, sum) in squares.iter_mut().zip(sums) {
+                *square += sum * sum;
+            }
+        }
         let term = |(centre, square): (usize, f32)| match self.counts.get(centre) {
             Some(&count) if count > 0.0 => (square / (count * count), -2.0 / count),
             _ => (1e30, 0.0),

@@ -11,7 +11,7 @@ use super::backtest::{Measure, NameSet, Truth};
 use super::ranker::{Features, Ranker, features};
 use super::seqgan::{self, Schedule, Shelf, Watch};
 use super::series::{self, Signs};
-use super::{cluster, enumeration};
+use super::{Clustering, cluster, enumeration};
 use crate::compute::{Choice, Curves, Hardware};
 use crate::name::Name;
 use crate::progress::{Latest, Progress, counted};
@@ -31,9 +31,10 @@ const QUICK_SAMPLE: usize = 50_000;
     Hash,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     strum::EnumIter,
     strum::Display,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Method {
@@ -49,7 +50,19 @@ pub enum Method {
 
 const GENERATORS: [Method; 3] = [Method::Patterns, Method::Seqgan, Method::Enumeration];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumIter,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+)]
 pub enum Aim {
     /// Names that belong in the list today
     #[default]
@@ -171,9 +184,9 @@ impl Pool {
             let mut completed = series::complete(known, plan.aim, proposals, progress)?;
             completed.par_sort_by(|a, b| b.1.total().total_cmp(&a.1.total()));
             for (name, signs) in completed {
-                add(&mut pool, 0, name, 0)
-                    .into_iter()
-                    .for_each(|at| pool.signs[at] = Some(signs));
+                if let Some(at) = add(&mut pool, 0, name, 0) {
+                    pool.signs[at] = Some(signs);
+                }
             }
         }
         for (name, draws) in sampled {
@@ -258,6 +271,145 @@ fn cross_fit(
     )))
 }
 
+/// The names to learn from, and those to test on.
+struct Split<'a> {
+    /// Shuffled, each with its family. The ones to learn from come first.
+    known: Vec<(&'a Name, usize)>,
+    learnt: Vec<Name>,
+    /// Those that the backtest has to guess.
+    unseen: Vec<Name>,
+    hidden: NameSet,
+}
+
+fn refuse_too_few(count: usize) -> Result<()> {
+    let names = counted(count, "name");
+    ensure!(
+        count >= LEAST_NAMES,
+        "{names} are too few to learn from. It takes at least {LEAST_NAMES}"
+    );
+    Ok(())
+}
+
+impl<'a> Split<'a> {
+    /// The paper's 80/20 split, unless a later list can be the truth.
+    fn new(lists: &Lists<'a>, clustering: &Clustering, plan: &Plan) -> Result<Self> {
+        let families = clustering.model.families();
+        ensure!(
+            plan.family.is_none_or(|family| family < families),
+            "There are only {}",
+            counted(families, "family")
+        );
+        let in_family =
+            |&(_, family): &(&Name, usize)| plan.family.is_none_or(|wanted| wanted == family);
+        let known = lists.known.iter().zip(clustering.members.iter().copied());
+        let mut known = known.filter(in_family).collect_vec();
+        refuse_too_few(known.len())?;
+        let later = lists.later.unwrap_or_default();
+        let later = later
+            .iter()
+            .zip(clustering.model.nearest(later)?)
+            .filter(in_family);
+
+        Rng::with_seed(plan.seed).shuffle(&mut known);
+        let learnt_count = if lists.later.is_some() {
+            known.len()
+        } else {
+            known.len() * 4 / 5
+        };
+        let (learnt, held_back) = known.split_at(learnt_count);
+        let learnt = learnt.iter().map(|&(name, _)| name.clone()).collect_vec();
+        let learnt_prints: NameSet = learnt.iter().map(Name::fingerprint).collect();
+        let others = held_back.iter().copied().chain(later).map(|(name, _)| name);
+        let unseen = others.filter(|name| !learnt_prints.contains(&name.fingerprint()));
+        let unseen = unseen.unique().cloned().collect_vec();
+        ensure!(
+            !unseen.is_empty(),
+            "The later list has no name that the earlier one lacks"
+        );
+        let hidden = unseen.iter().map(Name::fingerprint).collect();
+        Ok(Self {
+            known,
+            learnt,
+            unseen,
+            hidden,
+        })
+    }
+}
+
+/// What trying the methods on hidden names has shown.
+struct Backtest {
+    measures: Vec<Measure>,
+    /// `None` if chances could not be measured.
+    rankers: Option<[Ranker; 2]>,
+    /// The whole list is fuller than the part that was tested, and no chance may be higher than was ever measured.
+    highest_chance: f32,
+}
+
+impl Backtest {
+    fn run(
+        lists: &Lists,
+        split: &Split,
+        sampled: &[(Name, u32)],
+        plan: &Plan,
+        curves: &mut Curves,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let hidden = &split.hidden;
+        let trial = Pool::gather(&split.learnt, sampled, plan, progress)?;
+        // What is missing today says nothing about what comes next: the two rates differ a hundredfold.
+        let measures_aim = (plan.aim == Aim::Next) == lists.later.is_some();
+        let fitted = if measures_aim {
+            cross_fit(&trial, hidden, plan.seed, progress)?
+        } else {
+            None
+        };
+        let (rankers, chances) = fitted.unzip();
+        let truth = Truth {
+            hidden,
+            registered: lists.registered,
+            learnt_from: split.learnt.len(),
+        };
+        let mut methods = vec![plan.method];
+        if plan.method == Method::Blend {
+            methods.extend(GENERATORS);
+        }
+        let mut measures = Vec::new();
+        if measures_aim || lists.later.is_some() {
+            for method in methods {
+                let ranked = trial.ranked(method, chances.as_deref(), plan.count);
+                let prints = ranked.into_iter().map(|at| trial.prints[at]).collect_vec();
+                measures.push(truth.measure(method, &prints, curves));
+            }
+        }
+        let best = match &chances {
+            Some(chances) => trial.ranked(plan.method, Some(chances), (hidden.len() / 10).max(50)),
+            None => Vec::new(),
+        };
+        let hits = best
+            .iter()
+            .filter(|&&at| hidden.contains(&trial.prints[at]))
+            .count();
+        Ok(Self {
+            measures,
+            rankers,
+            highest_chance: (1 + hits) as f32 / (1 + best.len()) as f32,
+        })
+    }
+
+    /// Of each of the pool's names, by the mean of the two rankers.
+    fn chances(&self, pool: &Pool) -> Result<Option<Vec<f32>>> {
+        let Some([even, odd]) = &self.rankers else {
+            return Ok(None);
+        };
+        let features = pool.features();
+        let both = even
+            .chances(&features)?
+            .into_iter()
+            .zip(odd.chances(&features)?);
+        Ok(Some(both.map(|(even, odd)| (even + odd) / 2.0).collect()))
+    }
+}
+
 pub fn forecast(
     lists: &Lists,
     plan: &Plan,
@@ -266,13 +418,7 @@ pub fn forecast(
     live: &Latest<Watch>,
     progress: &Progress,
 ) -> Result<Forecast> {
-    let too_few = |count: usize| {
-        format!(
-            "{} are too few to learn from. It takes at least {LEAST_NAMES}",
-            counted(count, "name")
-        )
-    };
-    ensure!(lists.known.len() >= LEAST_NAMES, too_few(lists.known.len()));
+    refuse_too_few(lists.known.len())?;
     let clustering = cluster(
         lists.known,
         plan.k,
@@ -281,154 +427,50 @@ pub fn forecast(
         &Latest::default(),
         progress,
     )?;
-    let families = clustering.model.families();
-    ensure!(
-        plan.family.is_none_or(|family| family < families),
-        "There are only {}",
-        counted(families, "family")
-    );
-    let in_family =
-        |&(_, family): &(&Name, usize)| plan.family.is_none_or(|wanted| wanted == family);
-    let mut known = lists
-        .known
-        .iter()
-        .zip(clustering.members)
-        .filter(in_family)
-        .collect_vec();
-    ensure!(known.len() >= LEAST_NAMES, too_few(known.len()));
-    let later = lists.later.unwrap_or_default();
-    let later = later
-        .iter()
-        .zip(clustering.model.nearest(later)?)
-        .filter(in_family)
-        .map(|(name, _)| name)
-        .collect_vec();
-
-    // The paper's 80/20 split, unless a later list can be the truth.
-    Rng::with_seed(plan.seed).shuffle(&mut known);
-    let (learnt, held_back) = known.split_at(if lists.later.is_some() {
-        known.len()
-    } else {
-        known.len() * 4 / 5
-    });
-    let learnt_names = learnt.iter().map(|(name, _)| (*name).clone()).collect_vec();
-    let learnt_prints: NameSet = learnt_names.iter().map(Name::fingerprint).collect();
-    let unseen = held_back
-        .iter()
-        .map(|&(name, _)| name)
-        .chain(later)
-        .filter(|name| !learnt_prints.contains(&name.fingerprint()))
-        .unique()
-        .collect_vec();
-    ensure!(
-        !unseen.is_empty(),
-        "The later list has no name that the earlier one lacks"
-    );
-    let hidden: NameSet = unseen.iter().map(|name| name.fingerprint()).collect();
-    let all_names = learnt_names.iter().chain(unseen).cloned().collect_vec();
-    let everything: NameSet = lists
-        .known
-        .iter()
-        .chain(lists.later.unwrap_or_default())
-        .map(Name::fingerprint)
-        .collect();
+    let split = Split::new(lists, &clustering, plan)?;
+    let listed = lists.known.iter().chain(lists.later.unwrap_or_default());
+    let listed: NameSet = listed.map(Name::fingerprint).collect();
 
     let mut watch = Watch::default();
-    let sampled = match plan.method {
-        Method::Blend | Method::Seqgan => {
-            let is_quick = plan.method == Method::Blend && plan.schedule == Schedule::LAPTOP;
-            let job = seqgan::Job {
-                learnt: &learnt[..learnt.len().min(if is_quick {
-                    QUICK_SAMPLE
-                } else {
-                    usize::MAX
-                })],
-                held_back,
-                taken: &everything,
-                hidden: &hidden,
-                schedule: plan.schedule,
-                count: plan.count,
-                seed: plan.seed,
-            };
-            job.run(hardware, shelf, &mut watch, live, progress)?
+    let mut sampled = Vec::new();
+    if matches!(plan.method, Method::Blend | Method::Seqgan) {
+        let (mut learnt, held_back) = split.known.split_at(split.learnt.len());
+        if plan.method == Method::Blend && plan.schedule == Schedule::LAPTOP {
+            learnt = &learnt[..learnt.len().min(QUICK_SAMPLE)];
         }
-        _ => Vec::new(),
-    };
+        let job = seqgan::Job {
+            learnt,
+            held_back,
+            taken: &listed,
+            hidden: &split.hidden,
+            schedule: plan.schedule,
+            count: plan.count,
+            seed: plan.seed,
+        };
+        sampled = job.run(hardware, shelf, &mut watch, live, progress)?;
+    }
 
     progress.begin("Backtesting", 0);
-    let trial = Pool::gather(&learnt_names, &sampled, plan, progress)?;
-    // What is missing today says nothing about what comes next: the two rates differ a hundredfold.
-    let measures_aim = (plan.aim == Aim::Next) == lists.later.is_some();
-    let fitted = if measures_aim {
-        cross_fit(&trial, &hidden, plan.seed, progress)?
-    } else {
-        None
-    };
-    let truth = Truth {
-        hidden: &hidden,
-        registered: lists.registered,
-        learnt_from: learnt.len(),
-    };
-    let methods = [plan.method].into_iter().chain(
-        GENERATORS
-            .into_iter()
-            .filter(|_| plan.method == Method::Blend),
-    );
-    let measure = |method| {
-        let ranked = trial.ranked(
-            method,
-            fitted.as_ref().map(|(_, chances)| chances.as_slice()),
-            plan.count,
-        );
-        truth.measure(
-            method,
-            &ranked.into_iter().map(|at| trial.prints[at]).collect_vec(),
-            &mut watch.curves,
-        )
-    };
-    let measures = methods
-        .filter(|_| measures_aim || lists.later.is_some())
-        .map(measure)
-        .collect();
-    // The whole list is fuller than the part that was tested, and a ranker must not promise more than was ever measured.
-    let best = fitted
-        .as_ref()
-        .map(|(_, chances)| trial.ranked(plan.method, Some(chances), (hidden.len() / 10).max(50)))
-        .unwrap_or_default();
-    let ceiling = (1 + best
-        .iter()
-        .filter(|&&at| hidden.contains(&trial.prints[at]))
-        .count()) as f32
-        / (1 + best.len()) as f32;
+    let backtest = Backtest::run(lists, &split, &sampled, plan, &mut watch.curves, progress)?;
     live.put(watch.clone());
-    drop(trial);
 
     progress.begin("Ranking candidates", 0);
+    let mut all_names = split.learnt;
+    all_names.extend(split.unseen);
     let mut pool = Pool::gather(&all_names, &sampled, plan, progress)?;
     // Learning from one family can lead to names that another already has.
-    pool.orders
-        .iter_mut()
-        .for_each(|order| order.retain(|&at| !everything.contains(&pool.prints[at])));
-    let chances = match &fitted {
-        Some(([even, odd], _)) => {
-            let features = pool.features();
-            Some(
-                even.chances(&features)?
-                    .into_iter()
-                    .zip(odd.chances(&features)?)
-                    .map(|(a, b)| (a + b) / 2.0)
-                    .collect_vec(),
-            )
-        }
-        None => None,
-    };
+    for order in &mut pool.orders {
+        order.retain(|&at| !listed.contains(&pool.prints[at]));
+    }
+    let chances = backtest.chances(&pool)?;
     let ranked = pool.ranked(plan.method, chances.as_deref(), plan.count);
     let names = ranked
         .iter()
         .map(|&at| pool.names[at].clone())
         .collect_vec();
-    let candidates = itertools::izip!(clustering.model.nearest(&names)?, names, ranked).map(
-        |(family, name, at)| Candidate {
+    let mut candidates = Vec::new();
+    for (family, name, at) in itertools::izip!(clustering.model.nearest(&names)?, names, ranked) {
+        candidates.push(Candidate {
             name,
             made_by: [
                 pool.signs[at].is_some(),
@@ -436,15 +478,17 @@ pub fn forecast(
                 pool.draws[at][1] > 0,
             ],
             family,
-            chance: chances.as_ref().map(|chances| chances[at].min(ceiling)),
-        },
-    );
+            chance: chances
+                .as_ref()
+                .map(|chances| chances[at].min(backtest.highest_chance)),
+        });
+    }
     Ok(Forecast {
         plan: plan.clone(),
-        candidates: candidates.collect(),
-        measures,
+        candidates,
+        measures: backtest.measures,
         curves: watch.curves,
         against_later: lists.later.is_some(),
-        hidden: hidden.len(),
+        hidden: split.hidden.len(),
     })
 }

@@ -35,9 +35,9 @@ fn valid_name(body: &str, suffix: &str) -> Option<Name> {
 fn common_suffixes<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<(&'a str, usize)> {
     use itertools::Itertools;
     let mut counts = rustc_hash::FxHashMap::<&str, usize>::default();
-    names
-        .into_iter()
-        .for_each(|name| *counts.entry(name.parts().suffix).or_default() += 1);
+    for name in names {
+        *counts.entry(name.parts().suffix).or_default() += 1;
+    }
     counts
         .into_iter()
         .sorted_by_key(|&(suffix, count)| (std::cmp::Reverse(count), suffix))

@@ -62,7 +62,9 @@ impl Ranker {
         progress: &Progress,
     ) -> Result<Option<Self>> {
         let mut sides = [Vec::new(), Vec::new()];
-        examples.for_each(|(features, hit)| sides[usize::from(hit)].push(features));
+        for (features, hit) in examples {
+            sides[usize::from(hit)].push(features);
+        }
         if sides.iter().any(|side| side.len() < Self::LEAST_EXAMPLES) {
             return Ok(None);
         }

@@ -45,10 +45,9 @@ impl Vocabulary {
     pub fn of(names: &[(&str, &str)]) -> Self {
         let count = |names: &[(&str, &str)]| {
             let mut counts = vec![0_usize; GRAMS];
-            names
-                .iter()
-                .flat_map(|(body, _)| grams(body))
-                .for_each(|gram| counts[gram] += 1);
+            for gram in names.iter().flat_map(|(body, _)| grams(body)) {
+                counts[gram] += 1;
+            }
             counts
         };
         let add = |a: Vec<usize>, b: Vec<usize>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
@@ -86,9 +85,9 @@ impl Vocabulary {
 
     pub fn vectors(&self, names: &[(&str, &str)]) -> Vectors {
         let mut of_gram = vec![NONE; GRAMS];
-        (0..)
-            .zip(&self.pieces)
-            .for_each(|(feature, piece)| grams(piece).for_each(|gram| of_gram[gram] = feature));
+        for (feature, piece) in (0..).zip(&self.pieces) {
+            grams(piece).for_each(|gram| of_gram[gram] = feature);
+        }
         let of_suffix: FxHashMap<&str, u32> = self
             .suffixes
             .iter()

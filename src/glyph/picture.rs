@@ -105,8 +105,8 @@ pub fn sheet(rows: &[(u32, RgbaImage)], border: u32) -> RgbaImage {
         top += gap + row.height();
     }
     // Blending rounds some pixels to 254 of 255.
-    sheet
-        .pixels_mut()
-        .for_each(|pixel| pixel.apply_with_alpha(|channel| channel, |_| 255));
+    for pixel in sheet.pixels_mut() {
+        pixel.apply_with_alpha(|channel| channel, |_| 255);
+    }
     sheet
 }

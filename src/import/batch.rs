@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use jiff::civil::Date;
+
 use crate::name::{NotAName, inert, normalize};
 
 /// Every skipped line is counted. This many are kept to be looked at.
@@ -12,6 +14,8 @@ const SHOWN_CHARACTERS: usize = 200;
 pub(super) struct Batch {
     pub text: Vec<u8>,
     pub lines_before: u64,
+    /// In a table with a date column, each line at which the date changes.
+    pub dates: Vec<(u64, Option<Date>)>,
 }
 
 pub struct Entry<'a> {
@@ -20,6 +24,8 @@ pub struct Entry<'a> {
     pub written: &'a str,
     /// In lower-case punycode.
     pub name: &'a str,
+    /// From the row's date column.
+    pub date: Option<Date>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -104,6 +110,11 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Batch {
+    fn date_on(&self, line: u64) -> Option<Date> {
+        let changes = self.dates.partition_point(|&(from, _)| from <= line);
+        self.dates[..changes].last()?.1
+    }
+
     /// Calls `found` with each name.
     pub fn read(&self, text_number: u32, tally: &mut Tally, mut found: impl FnMut(Entry)) {
         let text = match std::str::from_utf8(&self.text) {
@@ -121,6 +132,7 @@ impl Batch {
                     place: (text_number, line),
                     written,
                     name,
+                    date: self.date_on(line),
                 });
             };
             let name = normalize(written);

@@ -48,6 +48,7 @@ pub fn cut(
         Cells {
             batch: Batch::default(),
             lines: 0,
+            date: None,
             sink,
         },
     );
@@ -96,9 +97,11 @@ pub fn cut(
             delimiter,
             column,
             hashes,
+            dates,
         } => records(text, *delimiter, true, &mut |number, line, row| {
             let is_entry = number >= column.rows_above
                 && (!row[0].starts_with(b"#") || hashes.start_a_row(&row[0]));
+            cells.date = dates.as_ref().and_then(|dates| dates.read(row));
             cells.push(
                 line,
                 row.get(column.index).filter(|_| is_entry).unwrap_or(b""),
@@ -138,11 +141,9 @@ pub fn records(
 ) -> Result<()> {
     let (pending, last_byte) = (Cell::new(0), Cell::new(0));
     let text = Watched(bounded(text, &pending), |bytes: &[u8]| {
-        bytes
-            .iter()
-            .rfind(|byte| !byte.is_ascii_whitespace())
-            .into_iter()
-            .for_each(|&byte| last_byte.set(byte));
+        if let Some(&byte) = bytes.iter().rfind(|byte| !byte.is_ascii_whitespace()) {
+            last_byte.set(byte);
+        }
         Ok(())
     });
     let (mut table, mut row, mut open_quote) = (
@@ -225,6 +226,7 @@ fn whole_lines(mut text: impl Read, sink: &mut Sink) -> Result<()> {
             return sink(Batch {
                 text: block,
                 lines_before,
+                dates: Vec::new(),
             });
         }
         // A carriage return at the very end may be half of a line ending.
@@ -242,6 +244,7 @@ fn whole_lines(mut text: impl Read, sink: &mut Sink) -> Result<()> {
             sink(Batch {
                 text: block,
                 lines_before,
+                dates: Vec::new(),
             })?;
         }
         lines_before += lines as u64;
@@ -252,6 +255,8 @@ fn whole_lines(mut text: impl Read, sink: &mut Sink) -> Result<()> {
 struct Cells<'a, 's> {
     batch: Batch,
     lines: u64,
+    /// Of the row that the next value comes from.
+    date: Option<jiff::civil::Date>,
     sink: &'a mut Sink<'s>,
 }
 
@@ -278,6 +283,9 @@ impl Cells<'_, '_> {
                 .chain([b'\n']),
         );
         self.lines += 1;
+        if self.batch.dates.last().and_then(|&(_, date)| date) != self.date {
+            self.batch.dates.push((self.lines, self.date));
+        }
         if self.batch.text.len() >= BATCH_BYTES {
             self.flush()
         } else {
@@ -289,8 +297,8 @@ impl Cells<'_, '_> {
         (self.sink)(std::mem::replace(
             &mut self.batch,
             Batch {
-                text: Vec::new(),
                 lines_before: self.lines,
+                ..Batch::default()
             },
         ))
     }

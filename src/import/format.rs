@@ -8,6 +8,7 @@ use super::batch::{is_comment, lines, words};
 use super::blocklist::{self, Syntax};
 use super::column::{self, Column, Hashes, is_plainly_a_name, letters, title_rank};
 use super::cut::csv_reader;
+use super::dates::DateColumn;
 use super::zone::{self, Zone};
 use crate::name::inert;
 
@@ -23,6 +24,7 @@ pub(super) enum Format {
         delimiter: u8,
         column: Column,
         hashes: Hashes,
+        dates: Option<DateColumn>,
     },
     /// As Glyphwatch prints a table.
     Aligned,
@@ -106,10 +108,12 @@ impl Format {
         let typed = !even && content().all(|(_, line)| words(line).all(is_plainly_a_name));
         let is_table = !typed && 2 * wide_entries(&rows) > rows.iter().filter(is_entry).count();
         if is_table && let Some(column) = column::find(&rows, wanted_column)? {
+            let dates = DateColumn::find(&rows, column.rows_above);
             return Ok(Self::Table {
                 delimiter,
                 column,
                 hashes: Hashes::among(&rows),
+                dates,
             });
         }
         let heading = content()

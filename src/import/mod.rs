@@ -4,6 +4,7 @@ mod batch;
 mod blocklist;
 mod column;
 mod cut;
+mod dates;
 pub mod fonts;
 mod format;
 mod json;
@@ -15,6 +16,7 @@ mod zone;
 
 pub use batch::{Entry, Skipped, Tally};
 pub use column::AmbiguousColumn;
+pub use dates::{Dating, date_in_title};
 pub use json::json_items;
 pub use source::{Input, Source};
 pub use stream::{Pass, Reading, fold_names};

@@ -81,7 +81,9 @@ pub fn texts(
     };
     let mut hash = hashed.then(Sha256::new);
     let mut bytes = Watched(source.open()?, |bytes: &[u8]| {
-        hash.iter_mut().for_each(|hash| hash.update(bytes));
+        for hash in hash.iter_mut() {
+            hash.update(bytes);
+        }
         progress.advance(0).map_err(io::Error::other)
     });
     let magic = peek(&mut bytes)?;

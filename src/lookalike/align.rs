@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::keyboard::neighbours;
 use super::ordinary::is_separator;
 use crate::glyph::{Likeness, SEQUENCES};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     /// One or two characters that look like those that they replace.
     Lookalike,
@@ -18,14 +20,21 @@ pub enum Change {
 }
 
 /// Characters `term` of the brand's term became characters `text` of the name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edit {
     pub change: Change,
     pub term: Range<usize>,
     pub text: Range<usize>,
 }
 
-#[derive(Clone, Debug)]
+impl Edit {
+    /// Whether it puts in something that is no letter, such as a hyphen or an accent.
+    pub fn is_unseen(&self, text: &[char]) -> bool {
+        self.change == Change::Inserted && !text[self.text.start].is_alphanumeric()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Alignment {
     pub stretch: Range<usize>,
     pub edits: Vec<Edit>,
@@ -263,13 +272,36 @@ impl Aligner {
             .map(|end| (end, last[end] + edge(text.get(end))))
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map_or(0, |(end, _)| end);
-        let (mut i, mut j, mut edits) = (term.len(), end, Vec::new());
-        while let Some(&(di, dj, mut change)) = STEPS.get(usize::from(steps[i * width + j])) {
-            let (was, is) = (i - di..i, j - dj..j);
-            (i, j) = (was.start, is.start);
+        let (start, edits) = self.trace_back(term, text, &steps, end);
+        Alignment {
+            stretch: start..end,
+            edits,
+            bits: last[end] - bits[start] + gain * (end - start) as f32,
+        }
+    }
+
+    /// Follows the table's steps back from the stretch's end, to its start.
+    fn trace_back(
+        &self,
+        term: &[char],
+        text: &[char],
+        steps: &[u8],
+        end: usize,
+    ) -> (usize, Vec<Edit>) {
+        let width = text.len() + 1;
+        let mut in_term = term.len();
+        let mut in_text = end;
+        let mut edits = Vec::new();
+        while let Some(&(of_term, of_text, mut change)) =
+            STEPS.get(usize::from(steps[in_term * width + in_text]))
+        {
+            let was = in_term - of_term..in_term;
+            let is = in_text - of_text..in_text;
+            in_term = was.start;
+            in_text = is.start;
             if term[was.clone()] != text[is.clone()] {
                 if change == Change::Replaced {
-                    change = self.replacing(term[i], text[j]).1;
+                    change = self.replacing(term[in_term], text[in_text]).1;
                 }
                 edits.push(Edit {
                     change,
@@ -279,10 +311,6 @@ impl Aligner {
             }
         }
         edits.reverse();
-        Alignment {
-            stretch: j..end,
-            edits,
-            bits: last[end] - bits[j] + gain * (end - j) as f32,
-        }
+        (in_text, edits)
     }
 }

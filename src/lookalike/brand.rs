@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::ordinary::Ordinary;
 use crate::name::{Name, NotAName, to_unicode};
 
@@ -22,15 +24,16 @@ pub struct Brand {
     pub sensitivity: Option<super::Sensitivity>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
-    /// A keyword, or the label of the brand's domain.
+    /// The label of the brand's domain.
     Label,
     /// The label less a generic ending.
     Core,
+    Keyword,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Term {
     pub text: Vec<char>,
     pub role: Role,
@@ -85,7 +88,7 @@ impl Brand {
         .chain(core)
         .chain(self.keywords.iter().map(|word| Term {
             text: word.chars().collect(),
-            role: Role::Label,
+            role: Role::Keyword,
         }))
         .collect()
     }

@@ -1,21 +1,104 @@
 //! A name that imitates a brand, and the scales it is judged on.
 
-use strum::{Display, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumMessage, EnumString, IntoEnumIterator, IntoStaticStr};
 
-use crate::name::Name;
+use super::host::Host;
+use super::reason::Explanation;
+use super::score;
+use super::signals::Signals;
+use crate::name::{Name, to_unicode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub name: Name,
-    /// The brand's domain.
-    pub brand: Name,
+    /// The brand's domain. A name that the user added may have none.
+    pub brand: Option<Name>,
     pub score: Score,
     pub kinds: Kinds,
-    pub reason: String,
+    /// The [`Grounds`], packed, since a window may hold a million findings.
+    pub grounds: Box<[u8]>,
+}
+
+/// What was seen. The score, the kinds and the reason are derived from it.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Grounds {
+    /// `None` if the name does not resemble the brand enough to be found by itself.
+    pub signals: Option<Signals>,
+    /// It was made as a variant of the brand, and a lookup found it registered.
+    pub is_registered_variant: bool,
+}
+
+impl Finding {
+    pub(super) fn new(name: Name, host: &Host, brand: &Name, grounds: &Grounds) -> Self {
+        let mut score = Score::default();
+        let mut kinds = Kinds::default();
+        if let Some(signals) = &grounds.signals {
+            score = Score::from_bits(score::bits(signals));
+            kinds = Explanation {
+                name: &name,
+                host,
+                brand,
+                signals,
+            }
+            .kinds();
+        }
+        if grounds.is_registered_variant {
+            score = score.max(Sensitivity::default().least_score());
+        }
+        Self {
+            name,
+            brand: Some(brand.clone()),
+            score,
+            kinds,
+            grounds: postcard::to_stdvec(grounds).unwrap_or_default().into(),
+        }
+    }
+
+    fn unpacked(&self, host: &Host) -> Grounds {
+        let mut grounds: Grounds = postcard::from_bytes(&self.grounds).unwrap_or_default();
+        grounds.signals.take_if(|signals| !signals.fit(host));
+        grounds
+    }
+
+    /// In words that are safe to show.
+    pub fn reason(&self) -> String {
+        let host = &Host::new(self.name.ascii());
+        let grounds = self.unpacked(host);
+        match (&self.brand, &grounds.signals) {
+            (Some(brand), Some(signals)) => Explanation {
+                name: &self.name,
+                host,
+                brand,
+                signals,
+            }
+            .reason(),
+            _ if grounds.is_registered_variant => "A registered variant of the name.".to_owned(),
+            _ => "It was picked out by a person, and not for its spelling.".to_owned(),
+        }
+    }
+
+    /// Whether a score was measured, which it is not for a name that only a person picked out.
+    pub fn is_scored(&self) -> bool {
+        self.score > Score::default()
+    }
+
+    /// Whether the imitation lies in the name's site, and not only in a host under someone's domain.
+    pub fn site_imitates(&self) -> bool {
+        let host = &Host::new(self.name.ascii());
+        let site_start = host.text.len() - to_unicode(self.name.site()).chars().count();
+        let signals = self.unpacked(host).signals;
+        site_start == 0 || signals.is_some_and(|seen| seen.alignment.stretch.start >= site_start)
+    }
+
+    /// Sorts the worst first.
+    pub fn rank(&self) -> impl Ord + use<'_> {
+        (std::cmp::Reverse(self.score), &self.name, &self.brand)
+    }
 }
 
 /// From 0 to 100, in tenths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub u16);
 
 pub(super) const LOW_BITS: f32 = 20.0;
@@ -34,11 +117,8 @@ impl Score {
     }
 
     pub fn level(self) -> Level {
-        match self {
-            _ if self >= Self::from_bits(HIGH_BITS) => Level::High,
-            _ if self >= Self::from_bits(MEDIUM_BITS) => Level::Medium,
-            _ => Level::Low,
-        }
+        let reached = Level::iter().find(|level| level.scores().contains(&self));
+        reached.unwrap_or(Level::High)
     }
 }
 
@@ -52,8 +132,28 @@ pub enum Level {
     Low,
 }
 
+impl Level {
+    pub fn scores(self) -> std::ops::Range<Score> {
+        match self {
+            Self::High => Score::from_bits(HIGH_BITS)..Score(u16::MAX),
+            Self::Medium => Score::from_bits(MEDIUM_BITS)..Score::from_bits(HIGH_BITS),
+            Self::Low => Score(0)..Score::from_bits(MEDIUM_BITS),
+        }
+    }
+}
+
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumIter, EnumString, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Display,
+    EnumIter,
+    EnumString,
+    EnumMessage,
+    IntoStaticStr,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Sensitivity {
@@ -86,18 +186,7 @@ impl Sensitivity {
 
 /// A way of imitating, the most telling first.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Display,
-    EnumIter,
-    EnumString,
-    IntoStaticStr,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumIter, IntoStaticStr,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
@@ -132,12 +221,17 @@ impl Kind {
     }
 }
 
+/// A bit for each [`Kind`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Kinds(u16);
+pub struct Kinds(pub u16);
 
 impl Kinds {
     pub fn has(self, kind: Kind) -> bool {
         self.0 >> kind as u16 & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     pub fn add(&mut self, kind: Kind) {
@@ -146,15 +240,6 @@ impl Kinds {
 
     pub fn iter(self) -> impl Iterator<Item = Kind> {
         Kind::iter().filter(move |&kind| self.has(kind))
-    }
-
-    /// Reads what `Display` writes, passing over kinds that it does not know.
-    pub fn read(text: &str) -> Self {
-        let mut kinds = Self::default();
-        text.split(' ')
-            .filter_map(|kind| kind.parse().ok())
-            .for_each(|kind| kinds.add(kind));
-        kinds
     }
 }
 

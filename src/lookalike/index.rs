@@ -166,7 +166,7 @@ impl Index {
             classify(&String::from_iter(text), likeness, &mut classes);
             index.patterns.push(Pattern::new(&classes, *role));
             match (role, classes.len() - 2) {
-                (Role::Label, ..=4) => index.short[block][word] |= bit,
+                (Role::Label | Role::Keyword, ..=4) => index.short[block][word] |= bit,
                 (Role::Core, 4..) | (_, 8..) => index.long[block][word] |= bit,
                 _ => {}
             }
@@ -175,7 +175,7 @@ impl Index {
             grams.extend(
                 classes
                     .windows(4)
-                    .filter(|_| classes.len() < 8 && *role == Role::Label)
+                    .filter(|_| classes.len() < 8 && *role != Role::Core)
                     .map(|w| trigram(&[w[0], w[2], w[1]])),
             );
             for gram in grams {
@@ -188,10 +188,9 @@ impl Index {
                 holders[row][word] |= bit;
             }
         }
-        index
-            .holders
-            .iter_mut()
-            .for_each(|holders| holders.resize(rows.into(), Block::default()));
+        for holders in index.holders.iter_mut() {
+            holders.resize(rows.into(), Block::default());
+        }
         index
     }
 

@@ -297,9 +297,9 @@ fn fit_words(tokens: &[&str], words: &[&str]) -> Vec<[u8; 4]> {
             }
         }
         let total = 2.0 * tokens.len() as f32;
-        bits.iter_mut().for_each(|(word, bits)| {
+        for (word, bits) in bits.iter_mut() {
             *bits = (total / (counts.get(word).unwrap_or(&0.0) + 0.5)).log2()
-        });
+        }
     }
     let mut table = vec![[0; 4]; WORD_SLOTS];
     for word in words.iter().take(WORD_SLOTS / 2) {

@@ -1,13 +1,13 @@
-//! Puts evidence into plain words, and into marks on the two names.
+//! Derives from signals the ways in which a name imitates a brand, and the words for them.
 
 use itertools::Itertools;
 use unicode_security::MixedScript;
 
-use super::align::{Aligner, Change, Edit};
-use super::brand::{Brand, Role};
-use super::evidence::{Evidence, Host};
-use super::finding::{Finding, Kind, Kinds, Score};
-use super::scanner::strongest;
+use super::align::{Change, Edit};
+use super::brand::Role;
+use super::finding::{Kind, Kinds};
+use super::host::Host;
+use super::signals::Signals;
 use crate::name::{Name, inert, to_unicode};
 
 /// `ɑ (U+0251, Latin small letter alpha)`. Everyday characters need only quotes.
@@ -92,200 +92,163 @@ fn is_one_slip(a: &str, b: &str) -> bool {
     }
 }
 
-pub(super) fn describe(name: Name, host: &Host, brand: &Brand, evidence: &Evidence) -> Finding {
-    let Evidence {
-        term,
-        alignment,
-        echo,
-        lures,
-        bits,
-    } = evidence;
-    let (text, stretch) = (&host.text, &alignment.stretch);
-    let (mut kinds, mut sentences) = (Kinds::default(), Vec::new());
-    let mut say = |kind, sentence| {
-        kinds.add(kind);
-        sentences.push(sentence);
-    };
-    for edit in &alignment.edits {
-        let unseen = edit.change == Change::Inserted
-            && !text[edit.text.start].is_alphanumeric()
-            && !text[edit.text.start].is_ascii();
-        say(
-            if edit.change == Change::Lookalike || unseen {
+/// One thing to say about a name.
+enum Remark<'a> {
+    Edit(&'a Edit),
+    Subdomain,
+    CopiedSuffix,
+    Lures,
+    TextAround,
+    Core,
+    Keyword,
+    SharedHost,
+    OtherSuffix,
+    MixedScripts,
+    Invalid,
+    /// For want of anything more particular.
+    HoldsTheTerm,
+}
+
+/// A name, its brand, and what was measured of the two.
+pub(super) struct Explanation<'a> {
+    pub name: &'a Name,
+    pub host: &'a Host<'a>,
+    pub brand: &'a Name,
+    pub signals: &'a Signals,
+}
+
+impl<'a> Explanation<'a> {
+    pub fn kinds(&self) -> Kinds {
+        let mut kinds = Kinds::default();
+        for remark in self.remarks() {
+            kinds.add(self.kind(&remark));
+        }
+        kinds
+    }
+
+    pub fn reason(&self) -> String {
+        let remarks = self.remarks();
+        remarks.iter().map(|remark| self.sentence(remark)).join(" ")
+    }
+
+    fn remarks(&self) -> Vec<Remark<'a>> {
+        let Self {
+            name,
+            host,
+            signals,
+            ..
+        } = *self;
+        let stretch = &signals.alignment.stretch;
+        let stands_alone =
+            stretch.start <= host.label.start && stretch.end + signals.echo >= host.label.end;
+        let mut remarks = signals
+            .alignment
+            .edits
+            .iter()
+            .map(Remark::Edit)
+            .collect_vec();
+        if signals.is_in_subdomain {
+            remarks.push(Remark::Subdomain);
+        }
+        if signals.echo > 0 {
+            remarks.push(Remark::CopiedSuffix);
+        }
+        if !signals.lures.is_empty() {
+            remarks.push(Remark::Lures);
+        } else if !signals.is_in_subdomain && !stands_alone {
+            remarks.push(Remark::TextAround);
+        }
+        match signals.term.role {
+            Role::Label => {}
+            Role::Core => remarks.push(Remark::Core),
+            Role::Keyword => remarks.push(Remark::Keyword),
+        }
+        if host.parts.shared_host {
+            remarks.push(Remark::SharedHost);
+        } else if stands_alone && signals.echo == 0 && host.parts.suffix != self.own_suffix() {
+            remarks.push(Remark::OtherSuffix);
+        }
+        let is_mixed = |label: &str| !label.is_single_script();
+        if name.is_international() && name.unicode().split('.').any(is_mixed) {
+            remarks.push(Remark::MixedScripts);
+        }
+        if !name.is_valid() {
+            remarks.push(Remark::Invalid);
+        }
+        if remarks.is_empty() {
+            remarks.push(Remark::HoldsTheTerm);
+        }
+        remarks
+    }
+
+    fn own_suffix(&self) -> &str {
+        self.brand.parts().suffix
+    }
+
+    fn kind(&self, remark: &Remark) -> Kind {
+        let text = &self.host.text;
+        match remark {
+            Remark::Edit(edit) if edit.change == Change::Lookalike => Kind::Homoglyph,
+            Remark::Edit(edit) if edit.is_unseen(text) && !text[edit.text.start].is_ascii() => {
                 Kind::Homoglyph
-            } else {
-                Kind::Typo
-            },
-            tell(edit, &term.text, text),
-        );
-    }
-    let found = quoted(&text[stretch.clone()]);
-    let in_subdomain = stretch.end < host.label.start;
-    let (suffix, own_suffix) = (host.parts.suffix, brand.domain.parts().suffix);
-    let shown = |ascii: &str| inert(&to_unicode(ascii)).into_owned();
-    if in_subdomain {
-        say(
-            Kind::Subdomain,
-            format!(
-                "{found} is only a subdomain: the real owner is {}.",
-                shown(host.parts.domain)
-            ),
-        );
-    }
-    if *echo > 0 {
-        say(
-            Kind::FoldedSuffix,
-            format!(
-                "It copies the ending “.{}” into the name.",
-                shown(own_suffix)
-            ),
-        );
-    }
-    let stands_alone = stretch.start <= host.label.start && stretch.end + echo >= host.label.end;
-    if !lures.is_empty() {
-        say(
-            Kind::LureWord,
-            format!(
-                "It adds {} to {found}, as phishing names often do.",
-                lures
-                    .iter()
-                    .unique()
-                    .map(|w| format!("“{w}”"))
-                    .join(" and ")
-            ),
-        );
-    } else if !in_subdomain && !stands_alone {
-        say(
-            Kind::AddedWords,
-            format!("It has {found} with other text around it."),
-        );
-    }
-    if term.role == Role::Core {
-        say(
-            Kind::AddedWords,
-            format!(
-                "{} is the distinctive part of “{}”.",
-                quoted(&term.text),
-                inert(&brand.label())
-            ),
-        );
-    }
-    if brand
-        .keywords
-        .iter()
-        .any(|word| word.chars().eq(term.text.iter().copied()))
-    {
-        say(
-            Kind::AddedWords,
-            format!("{} is one of the brand's keywords.", quoted(&term.text)),
-        );
-    }
-    if host.parts.shared_host {
-        say(
-            Kind::SharedHosting,
-            format!("It is on {}, where anyone can pick a name.", shown(suffix)),
-        );
-    } else if stands_alone && *echo == 0 && suffix != own_suffix {
-        let kind = if is_one_slip(suffix, own_suffix) {
-            Kind::SuffixTypo
-        } else {
-            Kind::OtherSuffix
-        };
-        say(
-            kind,
-            format!(
-                "It ends in “.{}” instead of “.{}”.",
-                shown(suffix),
-                shown(own_suffix)
-            ),
-        );
-    }
-    if name.is_international()
-        && name
-            .unicode()
-            .split('.')
-            .any(|label| !label.is_single_script())
-    {
-        say(
-            Kind::MixedScripts,
-            "It mixes alphabets, which most registries refuse.".to_owned(),
-        );
-    }
-    if !name.is_valid() {
-        say(
-            Kind::Invalid,
-            "It is not a valid domain name, but can still deceive in text.".to_owned(),
-        );
-    }
-    if sentences.is_empty() {
-        kinds.add(Kind::AddedWords);
-        sentences.push(format!("It has {found} in its name."));
-    }
-    Finding {
-        name,
-        brand: brand.domain.clone(),
-        score: Score::from_bits(*bits),
-        kinds,
-        reason: sentences.join(" "),
-    }
-}
-
-/// Which characters to point out when a name is drawn beside its brand.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Marks {
-    pub in_brand: Vec<usize>,
-    pub in_name: Vec<usize>,
-    /// The characters of the name that imitate the brand.
-    pub stretch: std::ops::Range<usize>,
-}
-
-impl Marks {
-    pub fn between(aligner: &Aligner, brand: &Brand, name: &Name) -> Self {
-        let host = Host::new(name.ascii());
-        let Some(Evidence { alignment, .. }) =
-            strongest(aligner, &host, brand, brand.terms().iter(), f32::MIN)
-        else {
-            return Self::default();
-        };
-        // A name that was found by a keyword has nothing of the brand's label to point at.
-        if alignment.edits.len() * 2 > brand.label().chars().count() + 1
-            && alignment
-                .edits
-                .iter()
-                .any(|edit| edit.change != Change::Lookalike)
-        {
-            return Self {
-                stretch: host.body,
-                ..Self::default()
-            };
+            }
+            Remark::Edit(_) => Kind::Typo,
+            Remark::Subdomain => Kind::Subdomain,
+            Remark::CopiedSuffix => Kind::FoldedSuffix,
+            Remark::Lures => Kind::LureWord,
+            Remark::TextAround | Remark::Core | Remark::Keyword | Remark::HoldsTheTerm => {
+                Kind::AddedWords
+            }
+            Remark::SharedHost => Kind::SharedHosting,
+            Remark::OtherSuffix if is_one_slip(self.host.parts.suffix, self.own_suffix()) => {
+                Kind::SuffixTypo
+            }
+            Remark::OtherSuffix => Kind::OtherSuffix,
+            Remark::MixedScripts => Kind::MixedScripts,
+            Remark::Invalid => Kind::Invalid,
         }
-        let mut marks = Self {
-            in_brand: alignment
-                .edits
-                .iter()
-                .flat_map(|edit| edit.term.clone())
-                .collect(),
-            in_name: alignment
-                .edits
-                .iter()
-                .flat_map(|edit| edit.text.clone())
-                .collect(),
-            stretch: alignment.stretch.clone(),
-        };
-        // With the brand spelled rightly, what differs is everything around it.
-        if alignment.edits.is_empty() {
-            let ending = if host.parts.suffix == brand.domain.parts().suffix {
-                0..0
-            } else {
-                host.body.end + 1..host.text.len()
-            };
-            marks.in_name = host
-                .body
-                .clone()
-                .chain(ending)
-                .filter(|at| !alignment.stretch.contains(at))
-                .collect();
+    }
+
+    fn sentence(&self, remark: &Remark) -> String {
+        let Self { host, signals, .. } = *self;
+        let shown = |ascii: &str| inert(&to_unicode(ascii)).into_owned();
+        let found = quoted(&host.text[signals.alignment.stretch.clone()]);
+        let term = &signals.term.text;
+        match remark {
+            Remark::Edit(edit) => tell(edit, term, &host.text),
+            Remark::Subdomain => {
+                let owner = shown(host.parts.domain);
+                format!("{found} is only a subdomain: the real owner is {owner}.")
+            }
+            Remark::CopiedSuffix => {
+                let own = shown(self.own_suffix());
+                format!("It copies the ending “.{own}” into the name.")
+            }
+            Remark::Lures => {
+                let lures = signals.lures.iter().unique();
+                let lures = lures.map(|lure| format!("“{}”", inert(lure))).join(" and ");
+                format!("It adds {lures} to {found}, as phishing names often do.")
+            }
+            Remark::TextAround => format!("It has {found} with other text around it."),
+            Remark::Core => {
+                let label = shown(self.brand.parts().label);
+                format!("{} is the distinctive part of “{label}”.", quoted(term))
+            }
+            Remark::Keyword => format!("{} is one of the brand's keywords.", quoted(term)),
+            Remark::SharedHost => {
+                let suffix = shown(host.parts.suffix);
+                format!("It is on {suffix}, where anyone can pick a name.")
+            }
+            Remark::OtherSuffix => {
+                let suffix = shown(host.parts.suffix);
+                let own = shown(self.own_suffix());
+                format!("It ends in “.{suffix}” instead of “.{own}”.")
+            }
+            Remark::MixedScripts => "It mixes alphabets, which most registries refuse.".to_owned(),
+            Remark::Invalid => {
+                "It is not a valid domain name, but can still deceive in text.".to_owned()
+            }
+            Remark::HoldsTheTerm => format!("It has {found} in its name."),
         }
-        marks
     }
 }

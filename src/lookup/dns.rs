@@ -168,10 +168,9 @@ fn resolver(address: Option<SocketAddr>) -> Result<TokioResolver> {
     let mut builder = match address {
         Some(address) => {
             let mut server = NameServerConfig::udp_and_tcp(address.ip());
-            server
-                .connections
-                .iter_mut()
-                .for_each(|connection| connection.port = address.port());
+            for connection in server.connections.iter_mut() {
+                connection.port = address.port();
+            }
             TokioResolver::builder_with_config(
                 ResolverConfig::from_name_servers(vec![server]),
                 TokioRuntimeProvider::default(),

@@ -2,6 +2,7 @@
 
 mod dns;
 mod geo;
+mod history;
 pub mod imported;
 mod observation;
 mod rdap;
@@ -13,26 +14,23 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub use history::History;
 pub use observation::{Observation, State};
 
 use crate::name::{Name, inert};
 use crate::progress::{Progress, counted};
 
 /// Whom to ask. Holding one means that the user has switched lookups on.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sources {
     /// Ask this DNS resolver instead of the system's
-    #[arg(long, value_name = "ADDRESS[:PORT]")]
     pub resolver: Option<String>,
     /// Ask this RDAP service, or those in this bootstrap file (*.json), instead of those in IANA's
-    #[arg(long, value_name = "URL")]
     pub rdap: Option<String>,
     /// Ask no registry. Much quicker, but a name that is on hold then looks unregistered
-    #[arg(long, conflicts_with = "rdap")]
     pub no_rdap: bool,
     /// A MaxMind-format file that gives an address's country or network owner. May be repeated
-    #[arg(long, value_name = "FILE.mmdb")]
     pub geo: Vec<PathBuf>,
 }
 

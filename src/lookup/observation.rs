@@ -45,69 +45,6 @@ impl Observation {
         Timestamp::from_second(self.time).unwrap_or_default()
     }
 
-    /// What to keep once `self` is heard after `earlier`. A failure to learn something never erases it.
-    pub fn following(self, earlier: Self) -> Self {
-        if earlier.state != State::Unknown
-            && (self.state == State::Unknown || self.time < earlier.time)
-        {
-            return earlier;
-        }
-        fn gained<T>(before: &Option<Vec<T>>, after: &Option<Vec<T>>) -> bool {
-            before.as_ref().is_some_and(Vec::is_empty)
-                && after.as_ref().is_some_and(|after| !after.is_empty())
-        }
-        let changes = [
-            (
-                (earlier.state, self.state) == (State::Unregistered, State::Registered),
-                "newly registered",
-            ),
-            (
-                (earlier.state, self.state) == (State::Registered, State::Unregistered),
-                "no longer registered",
-            ),
-            (
-                gained(&earlier.mail_servers, &self.mail_servers),
-                "gained a mail server",
-            ),
-            (
-                gained(&earlier.addresses, &self.addresses),
-                "gained an address",
-            ),
-            (
-                gained(&self.addresses, &earlier.addresses),
-                "lost its addresses",
-            ),
-        ];
-        let changed = changes
-            .iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, change)| change)
-            .join(", ");
-        let change = if changed.is_empty() {
-            earlier.change.clone()
-        } else {
-            Some((self.time, changed))
-        };
-        let kept = if self.state == earlier.state {
-            earlier
-        } else {
-            Self::default()
-        };
-        let same_place = self.addresses.is_none() || self.addresses == kept.addresses;
-        Self {
-            addresses: self.addresses.or(kept.addresses),
-            mail_servers: self.mail_servers.or(kept.mail_servers),
-            name_servers: self.name_servers.or(kept.name_servers),
-            registrar: self.registrar.or(kept.registrar),
-            created: self.created.or(kept.created),
-            abuse: self.abuse.or(kept.abuse),
-            country: self.country.or(kept.country.filter(|_| same_place)),
-            owner: self.owner.or(kept.owner.filter(|_| same_place)),
-            change,
-            ..self
-        }
-    }
-
     /// Each fact's column, its title and its value, safe to show.
     pub fn facts(&self) -> [(&'static str, &'static str, Option<String>); 8] {
         fn joined<T: std::fmt::Display>(list: &Option<Vec<T>>) -> Option<String> {

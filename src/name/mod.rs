@@ -4,6 +4,7 @@ mod assemble;
 mod inert;
 mod parse;
 mod parts;
+mod site;
 
 use std::borrow::Cow;
 use std::fmt;

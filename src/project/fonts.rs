@@ -4,8 +4,11 @@ use anyhow::Result;
 use rusqlite::params;
 use sha2::{Digest, Sha256};
 
-use super::{Project, shown};
+use super::Project;
+use super::columns::shown;
+use crate::glyph::{Face, Fonts};
 use crate::import::fonts::FontFile;
+use crate::panics::guarded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FontKey(i64);
@@ -16,45 +19,80 @@ pub struct StoredFont {
     pub name: String,
 }
 
+#[derive(Clone)]
+pub struct LoadedFonts {
+    pub stored: Vec<StoredFont>,
+    /// The bundled ones, and those of the project's that can be used.
+    pub fonts: Fonts,
+    pub damaged: Vec<StoredFont>,
+}
+
 impl Project {
-    pub fn fonts(&self) -> Result<Vec<StoredFont>> {
-        self.rows("SELECT id, name FROM fonts ORDER BY id", [], |row| {
+    pub fn usable_fonts(&self) -> Result<LoadedFonts> {
+        let stored = self.rows("SELECT id, name FROM fonts ORDER BY id", [], |row| {
             Ok(StoredFont {
                 key: FontKey(row.get(0)?),
                 name: shown(row, 1)?,
             })
-        })
+        })?;
+        let mut loaded = self.loaded_fonts.borrow_mut();
+        if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.stored == stored) {
+            return Ok(loaded.clone());
+        }
+        let mut faces = Vec::new();
+        let mut damaged = Vec::new();
+        for font in &stored {
+            match guarded(|| self.face(font)) {
+                Ok(face) => faces.push(face),
+                Err(_) => damaged.push(font.clone()),
+            }
+        }
+        let fonts = Fonts::with(faces);
+        Ok(loaded
+            .insert(LoadedFonts {
+                stored,
+                fonts,
+                damaged,
+            })
+            .clone())
     }
 
-    pub fn font_file(&self, font: &StoredFont) -> Result<FontFile> {
-        let sql = "SELECT bytes, face FROM fonts JOIN font_files ON font_files.id = file WHERE fonts.id = ?";
+    fn face(&self, font: &StoredFont) -> Result<Face> {
+        let sql = "SELECT bytes, face FROM fonts JOIN font_files ON font_files.id = file
+                   WHERE fonts.id = ?";
         let (bytes, index): (Vec<u8>, u32) =
             self.db.query_row(sql, [font.key.0], |row| row.try_into())?;
-        Ok(FontFile {
-            name: font.name.clone(),
-            bytes: bytes.into(),
-            index,
-        })
+        Ok(Face::new(font.name.clone(), bytes, index)?)
     }
 
-    /// Returns how many were new.
+    /// Rescores what is stored. Returns how many were new.
     pub fn add_fonts(&mut self, fonts: &[FontFile]) -> Result<usize> {
-        self.write(|db| {
-            let add = |font: &FontFile| -> Result<usize> {
+        self.write(|project| {
+            let mut added = 0;
+            for font in fonts {
                 let hash = Sha256::digest(&font.bytes).to_vec();
-                db.execute("INSERT OR IGNORE INTO font_files (hash, bytes) VALUES (?, ?)", params![hash, &font.bytes[..]])?;
-                let sql = "INSERT OR IGNORE INTO fonts (file, face, name) SELECT id, ?, ? FROM font_files WHERE hash = ?";
-                Ok(db.execute(sql, params![font.index, font.name, hash])?)
-            };
-            fonts.iter().map(add).sum()
+                let sql = "INSERT OR IGNORE INTO font_files (hash, bytes) VALUES (?, ?)";
+                project.execute(sql, params![hash, &font.bytes[..]])?;
+                let sql = "INSERT OR IGNORE INTO fonts (file, face, name)
+                           SELECT id, ?, ? FROM font_files WHERE hash = ?";
+                added += project.execute(sql, params![font.index, font.name, hash])?;
+            }
+            if added > 0 {
+                project.rescore(&project.brands()?)?;
+            }
+            Ok(added)
         })
     }
 
+    /// Rescores what is stored.
     pub fn remove_font(&mut self, key: FontKey) -> Result<()> {
-        self.write(|db| {
-            db.execute("DELETE FROM fonts WHERE id = ?", [key.0])?;
-            Ok(db
-                .execute_batch("DELETE FROM font_files WHERE id NOT IN (SELECT file FROM fonts)")?)
+        self.write(|project| {
+            project.execute("DELETE FROM fonts WHERE id = ?", [key.0])?;
+            project.execute(
+                "DELETE FROM font_files WHERE id NOT IN (SELECT file FROM fonts)",
+                [],
+            )?;
+            project.rescore(&project.brands()?)
         })
     }
 }

@@ -1,9 +1,16 @@
-//! The choices that travel with a project.
+//! The choices that travel with a project, and its notes to itself.
 
 use anyhow::Result;
 
 use super::Project;
 use crate::lookalike::Sensitivity;
+
+const SENSITIVITY: &str = "sensitivity";
+const LURE_WORDS: &str = "lure words";
+const EXAMPLE: &str = "example";
+const IDENTITY: &str = "identity";
+const CONTENTS_EDITION: &str = "contents edition";
+const FINDINGS_EDITION: &str = "findings edition";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
@@ -14,42 +21,72 @@ pub struct Settings {
     pub is_example: bool,
 }
 
+/// Random, so that two copies of a project that have gone their own ways never agree.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Editions {
+    /// Changes with anything but decisions.
+    pub contents: String,
+    /// Changes when findings come, go or are rescored.
+    pub findings: String,
+}
+
 impl Project {
     pub fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::default();
-        for (key, value) in self.rows("SELECT key, value FROM settings", [], |row| {
-            Ok(<(String, String)>::try_from(row)?)
-        })? {
-            match key.as_str() {
-                "sensitivity" => settings.sensitivity = value.parse().unwrap_or_default(),
-                "lure words" => settings.lure_words = value,
-                "example" => settings.is_example = true,
-                _ => {}
-            }
-        }
-        Ok(settings)
+        Ok(Settings {
+            sensitivity: self.setting(SENSITIVITY)?.parse().unwrap_or_default(),
+            lure_words: self.setting(LURE_WORDS)?,
+            is_example: !self.setting(EXAMPLE)?.is_empty(),
+        })
     }
 
     pub fn set_sensitivity(&mut self, sensitivity: Sensitivity) -> Result<()> {
-        self.set("sensitivity", &sensitivity.to_string())
+        self.edit(|project| {
+            project.set(SENSITIVITY, sensitivity.into())?;
+            project.renew_findings_edition()
+        })
     }
 
     pub fn set_lure_words(&mut self, words: &str) -> Result<()> {
-        self.set("lure words", words)
+        self.edit(|project| project.set(LURE_WORDS, words))
     }
 
     pub fn mark_as_example(&mut self) -> Result<()> {
-        self.set("example", "yes")
+        self.edit(|project| project.set(EXAMPLE, "yes"))
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.write(|db| {
-            Ok(db
-                .execute(
-                    "INSERT OR REPLACE INTO settings VALUES (?, ?)",
-                    [key, value],
-                )
-                .map(drop)?)
+    pub fn editions(&self) -> Result<Editions> {
+        Ok(Editions {
+            contents: self.setting(CONTENTS_EDITION)?,
+            findings: self.setting(FINDINGS_EDITION)?,
         })
+    }
+
+    /// The same in every copy of a project.
+    pub(super) fn identity(&self) -> Result<String> {
+        self.setting(IDENTITY)
+    }
+
+    pub(super) fn renew_contents_edition(&self) -> Result<()> {
+        self.set(CONTENTS_EDITION, &fastrand::u64(..).to_string())
+    }
+
+    pub(super) fn renew_findings_edition(&self) -> Result<()> {
+        self.set(FINDINGS_EDITION, &fastrand::u64(..).to_string())?;
+        self.renew_contents_edition()
+    }
+
+    /// Empty if it was never set.
+    pub(super) fn setting(&self, key: &str) -> Result<String> {
+        let sql = "SELECT value FROM settings WHERE key = ?";
+        let value = self.first_row(sql, [key], |row| Ok(row.get(0)?))?;
+        Ok(value.unwrap_or_default())
+    }
+
+    pub(super) fn set(&self, key: &str, value: &str) -> Result<()> {
+        self.execute(
+            "INSERT OR REPLACE INTO settings VALUES (?, ?)",
+            [key, value],
+        )?;
+        Ok(())
     }
 }

@@ -142,7 +142,9 @@ fn forest(
             Rng::with_seed(seed ^ (number as u64 + 1) << 32),
             vec![0.0; rows],
         );
-        (0..rows).for_each(|_| draws[rng.usize(..rows)] += 1.0);
+        for _ in 0..rows {
+            draws[rng.usize(..rows)] += 1.0;
+        }
         let gradients = draws
             .iter()
             .zip(bad)
@@ -292,7 +294,9 @@ fn leaves(
             .filter_map(|tree| tree.first())
             .map(|root| root.value)
             .sum::<f32>(); BLOCK];
-    blame.iter().for_each(|steps| add_to(&mut sums, steps));
+    for steps in blame.iter() {
+        add_to(&mut sums, steps);
+    }
     sums
 }
 
@@ -322,22 +326,21 @@ impl Learnt {
                 );
                 for (weight, vector) in vectors {
                     let mut pulls = [0.0; BLOCK];
-                    points
-                        .iter()
-                        .zip(vector)
-                        .for_each(|(xs, v)| add_to(&mut pulls, &xs.map(|x| (x - v) * (x - v))));
+                    for (xs, v) in points.iter().zip(vector) {
+                        add_to(&mut pulls, &xs.map(|x| (x - v) * (x - v)));
+                    }
                     let pulls = pulls.map(|distance| weight * (-gamma * distance).exp());
                     for (slopes, xs, v) in izip!(&mut blame, &points, vector) {
-                        izip!(slopes, xs, &pulls)
-                            .for_each(|(slope, x, pull)| *slope += pull * (v - x));
+                        for (slope, x, pull) in izip!(slopes, xs, &pulls) {
+                            *slope += pull * (v - x);
+                        }
                     }
                     add_to(&mut sums, &pulls);
                 }
                 for (slopes, xs, usual) in izip!(&mut blame, rows, typical) {
-                    slopes
-                        .iter_mut()
-                        .zip(xs)
-                        .for_each(|(slope, x)| *slope *= 2.0 * gamma * (x - usual) as f32);
+                    for (slope, x) in slopes.iter_mut().zip(xs) {
+                        *slope *= 2.0 * gamma * (x - usual) as f32;
+                    }
                 }
                 sums
             }

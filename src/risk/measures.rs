@@ -41,8 +41,9 @@ impl Measures {
             .sorted_by(|a, b| b.0.total_cmp(a.0))
             .collect_vec();
         for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
-            tied.iter()
-                .for_each(|&(_, &bad)| flagged[usize::from(bad)] += 1.0);
+            for &(_, &bad) in tied.iter() {
+                flagged[usize::from(bad)] += 1.0;
+            }
             roc.push([flagged[0] / totals[0], flagged[1] / totals[1]]);
         }
         roc.dedup_by(|point, kept| {

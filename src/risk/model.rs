@@ -134,9 +134,9 @@ impl Model {
             let of_row = |lane: usize| {
                 let score = scored.iter().map(|(scores, _)| scores[lane]).sum::<f32>()
                     / scored.len() as f32;
-                blame.iter_mut().enumerate().for_each(|(at, blame)| {
+                for (at, blame) in blame.iter_mut().enumerate() {
                     *blame = scored.iter().map(|(_, own)| own[at][lane]).sum()
-                });
+                }
                 keep(
                     start + lane,
                     if score.is_finite() { score } else { 0.0 },

@@ -54,7 +54,17 @@ const EXTENDED: [(&str, Learner); 3] = [
     ("a forest", Learner::Forest { trees: 100 }),
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::EnumIter,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+)]
 pub enum Models {
     /// The paper's six, and an ensemble on every column and the name itself, which answers
     #[default]
@@ -246,10 +256,9 @@ impl Examples {
         let share = self.bad.iter().filter(|&&bad| bad).count() as f64 / self.bad.len() as f64;
         let chi_square = |at: usize| {
             let ([low, range], mut sums) = (Scaling::MinMax.of(&self.columns[at]), [0.0; 2]);
-            self.columns[at]
-                .iter()
-                .zip(&self.bad)
-                .for_each(|(x, &bad)| sums[usize::from(bad)] += (x - low) / range);
+            for (x, &bad) in self.columns[at].iter().zip(&self.bad) {
+                sums[usize::from(bad)] += (x - low) / range;
+            }
             let total = (sums[0] + sums[1]).max(1e-12);
             (sums[1] - total * share).powi(2) / (total * share * (1.0 - share))
         };
@@ -273,10 +282,9 @@ impl Examples {
     fn measure(&self, title: String, mut model: Model, calibration: Option<Calibration>) -> Entry {
         let sums = Mutex::new(vec![0.0; self.features.len()]);
         let scores = model.each(&self.columns, self.bad.len(), |_, score, blame| {
-            lock(&sums)
-                .iter_mut()
-                .zip(blame)
-                .for_each(|(sum, blame)| *sum += f64::from(blame.abs()));
+            for (sum, blame) in lock(&sums).iter_mut().zip(blame) {
+                *sum += f64::from(blame.abs());
+            }
             calibration.unwrap_or(Calibration::NONE).log_odds(score)
         });
         model.calibration = calibration.unwrap_or_else(|| Calibration::fit(&scores, &self.bad));
@@ -348,24 +356,12 @@ pub fn train(
     progress: &Progress,
 ) -> Result<Comparison> {
     let truth = labels.read(table)?;
-    let mut order = truth.iter().positions(Option::is_some).collect_vec();
-    let malicious = truth.iter().filter(|&&bad| bad == Some(true)).count();
-    ensure!(
-        malicious.min(order.len() - malicious) >= LEAST_OF_A_CLASS,
-        "There are too few rows: {malicious} malicious and {} others. A model needs at least {LEAST_OF_A_CLASS} of each",
-        order.len() - malicious
-    );
-    progress.begin(
-        "Training the models",
-        if models == Models::All {
-            8 + (FOLDS * EXTENDED.len()) as u64
-        } else {
-            7
-        },
-    );
-    // With the classes in turn, every fifth row is a stratified sample.
-    Rng::with_seed(seed).shuffle(&mut order);
-    order.sort_by_key(|&row| truth[row]);
+    let order = stratified_order(&truth, seed)?;
+    let steps = match models {
+        Models::All => 8 + (FOLDS * EXTENDED.len()) as u64,
+        Models::Paper => 7,
+    };
+    progress.begin("Training the models", steps);
     let is_held_out = |at: usize| at % FOLDS == FOLDS - 1;
     let rows = Rows::new(table);
     let training_rows = order
@@ -387,27 +383,12 @@ pub fn train(
         "No column apart from the label tells the rows apart"
     );
 
-    let mut remarks = Vec::new();
-    let others = values(table, table.column(&labels.column)?)
-        .into_iter()
-        .filter(|value| !is_known(value))
-        .join("”, “");
-    remarks.extend(
-        (labels.malicious.is_none() && !others.is_empty())
-            .then(|| format!("Rows labelled “{others}” count as not malicious.")),
-    );
-    remarks.extend((order.len() < truth.len()).then(|| {
-        format!(
-            "Left out {} without a label.",
-            counted(truth.len() - order.len(), "row")
-        )
-    }));
-    remarks.extend((training_rows.len() > SVC_ROWS).then(|| {
-        format!(
-            "The support vector classifiers learnt from a random sample of {}.",
-            counted(SVC_ROWS, "row")
-        )
-    }));
+    let remarks = remarks(
+        table,
+        labels,
+        truth.len() - order.len(),
+        training_rows.len(),
+    )?;
     let so_far = Mutex::new(Comparison {
         table: title.to_owned(),
         remarks,
@@ -457,16 +438,7 @@ pub fn train(
             Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
         )
     } else {
-        let merit = |entry: &Entry| {
-            (
-                entry.measures.caught + entry.measures.cleared,
-                (1e6 * entry.measures.auc()) as u32,
-            )
-        };
-        let best = entries
-            .iter()
-            .position_max_by_key(merit)
-            .context("There is no model")?;
+        let best = most_accurate(&entries)?;
         let ((_, learner), (_, scaling)) = six[best];
         (
             best,
@@ -480,4 +452,61 @@ pub fn train(
         chosen,
         ..lock(&so_far).clone()
     })
+}
+
+/// The labelled rows, shuffled within each class and with the classes in turn, so that every fifth is a stratified sample.
+fn stratified_order(truth: &[Option<bool>], seed: u64) -> Result<Vec<usize>> {
+    let mut order = truth.iter().positions(Option::is_some).collect_vec();
+    let malicious = truth.iter().filter(|&&bad| bad == Some(true)).count();
+    let others = order.len() - malicious;
+    ensure!(
+        malicious.min(others) >= LEAST_OF_A_CLASS,
+        "There are too few rows: {malicious} malicious and {others} others. \
+         A model needs at least {LEAST_OF_A_CLASS} of each"
+    );
+    Rng::with_seed(seed).shuffle(&mut order);
+    order.sort_by_key(|&row| truth[row]);
+    Ok(order)
+}
+
+/// What the user should know of how the table was read and used.
+fn remarks(
+    table: &Table,
+    labels: &Labels,
+    unlabelled: usize,
+    training_rows: usize,
+) -> Result<Vec<String>> {
+    let mut remarks = Vec::new();
+    let mut others = values(table, table.column(&labels.column)?)
+        .into_iter()
+        .filter(|value| !is_known(value));
+    let others = others.join("”, “");
+    if labels.malicious.is_none() && !others.is_empty() {
+        remarks.push(format!("Rows labelled “{others}” count as not malicious."));
+    }
+    if unlabelled > 0 {
+        remarks.push(format!(
+            "Left out {} without a label.",
+            counted(unlabelled, "row")
+        ));
+    }
+    if training_rows > SVC_ROWS {
+        let rows = counted(SVC_ROWS, "row");
+        remarks.push(format!(
+            "The support vector classifiers learnt from a random sample of {rows}."
+        ));
+    }
+    Ok(remarks)
+}
+
+/// The area under the ROC curve breaks a tie.
+fn most_accurate(entries: &[Entry]) -> Result<usize> {
+    let merit = |entry: &Entry| {
+        let right = entry.measures.caught + entry.measures.cleared;
+        (right, (1e6 * entry.measures.auc()) as u32)
+    };
+    entries
+        .iter()
+        .position_max_by_key(merit)
+        .context("There is no model")
 }

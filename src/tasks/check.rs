@@ -1,160 +1,270 @@
 //! Checks lists against brands.
 
-use std::cmp::Reverse;
-
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use jiff::Timestamp;
+use jiff::civil::Date;
 use rayon::prelude::*;
 
-use super::lists::begin_reading;
-use super::snapshot::{Case, Snapshot};
+use super::lists::{self, begin_reading};
+use crate::calendar::spoken_time;
 use crate::glyph::Fonts;
-use crate::import::{Input, Pass, fold_names};
+use crate::import::{Dating, Input, Pass, Reading, fold_names};
 use crate::lookalike::{Brand, Finding, Scanner, Scratch, Sensitivity};
-use crate::progress::Progress;
-use crate::project::{Checked, List, Project, Purpose, RunId};
+use crate::name::Name;
+use crate::progress::{Progress, counted, grouped};
+use crate::project::{CheckedList, Filter, List, Project, Purpose, Receipt, Sighting};
 
-pub struct Check {
-    scanner: Scanner,
-    pass: Pass,
-    pub checked: Vec<Checked>,
+const NAMES_A_CHUNK: usize = 8192;
+
+/// Checks feeds without a project. The findings come each once, the worst first.
+pub fn scan(
+    brands: &[Brand],
+    sensitivity: Sensitivity,
+    inputs: &[Input],
+    progress: &Progress,
+) -> Result<(Vec<Reading>, Vec<Finding>)> {
+    let scanner = Scanner::new(
+        brands.to_vec(),
+        Fonts::bundled().likeness().clone(),
+        sensitivity,
+    );
+    begin_reading("Checking", inputs, progress)?;
+    let mut readings = Vec::new();
+    let mut parts = Vec::new();
+    for input in inputs {
+        let check = |found: &mut Found<Finding>, entry: crate::import::Entry| {
+            scanner.check(entry.name, &mut found.scratch, &mut found.items);
+            found.thin_out();
+        };
+        let (reading, found) = fold_names(input, Pass::Plain, progress, check)?;
+        readings.push(reading);
+        parts.extend(found);
+    }
+    Ok((readings, Found::merged(parts)))
 }
 
-impl Check {
-    pub fn new(brands: Vec<Brand>, fonts: &Fonts, sensitivity: Sensitivity) -> Self {
-        Self {
-            scanner: Scanner::new(brands, fonts.likeness().clone(), sensitivity),
-            pass: Pass::Plain,
-            checked: Vec::new(),
-        }
-    }
+/// Picks from lists the names that a project stores: all that any sensitivity would show.
+pub struct Sifter(Scanner);
 
-    /// For a result that will be stored, which keeps what any sensitivity would show.
-    pub fn to_store(brands: Vec<Brand>, fonts: &Fonts) -> Result<Self> {
+impl Sifter {
+    pub fn new(brands: Vec<Brand>, fonts: &Fonts) -> Result<Self> {
         ensure!(
             !brands.is_empty(),
             "There is no brand to check against. Add one first"
         );
-        Ok(Self {
-            pass: Pass::Hashed,
-            ..Self::new(brands, fonts, Sensitivity::Broad)
-        })
+        Ok(Self(Scanner::new(
+            brands,
+            fonts.likeness().clone(),
+            Sensitivity::Broad,
+        )))
     }
 
-    pub fn brands(&self) -> &[Brand] {
-        self.scanner.brands()
+    pub fn of(project: &Project) -> Result<Self> {
+        Self::new(project.brands()?, &project.usable_fonts()?.fonts)
     }
 
-    /// Streams the feeds, holding only what is found.
-    pub fn feeds(&mut self, inputs: &[Input], progress: &Progress) -> Result<()> {
-        begin_reading("Checking", inputs, progress);
+    /// Streams the feeds, holding only what is found. `date` is in place of any that they give.
+    pub fn feeds(
+        &self,
+        inputs: &[Input],
+        date: Option<Date>,
+        progress: &Progress,
+    ) -> Result<Vec<CheckedList>> {
+        begin_reading("Checking", inputs, progress)?;
+        let mut checked = Vec::new();
         for input in inputs {
-            let (reading, parts) =
-                fold_names(input, self.pass, progress, |found: &mut Found, entry| {
-                    found.check(&self.scanner, entry.name)
-                })?;
-            self.checked.push(Checked {
+            let sift = |found: &mut _, entry: crate::import::Entry| {
+                self.sift(entry.name, entry.date, found);
+            };
+            let (reading, parts) = fold_names(input, Pass::Hashed, progress, sift)?;
+            checked.push(CheckedList {
                 purpose: Purpose::Feed,
                 reading,
-                findings: Found::merged(parts),
+                date,
+                sightings: Found::merged(parts),
             });
         }
-        Ok(())
+        Ok(checked)
     }
 
-    pub fn kept_list(&mut self, project: &Project, list: &List, progress: &Progress) -> Result<()> {
+    pub fn kept_list(
+        &self,
+        project: &Project,
+        list: &List,
+        progress: &Progress,
+    ) -> Result<CheckedList> {
         progress.begin(
             format!("Checking {}", list.reading.title),
             list.reading.tally.names,
         );
-        let names = project.list_names(list.id)?;
-        let check = |names: &[crate::name::Name]| {
+        let sift_chunk = |names: &[Name]| {
             let mut found = Found::default();
-            names
-                .iter()
-                .for_each(|name| found.check(&self.scanner, name.ascii()));
+            for name in names {
+                self.sift(name.ascii(), None, &mut found);
+            }
             progress.advance(names.len() as u64).map(|()| found)
         };
-        let findings = Found::merged(
-            names
-                .par_chunks(8192)
-                .map(check)
-                .collect::<Result<_, _>>()?,
-        );
-        self.checked.push(Checked {
+        let names = project.list_names(list.id)?;
+        let parts = names
+            .par_chunks(NAMES_A_CHUNK)
+            .map(sift_chunk)
+            .collect::<Result<_, _>>()?;
+        Ok(CheckedList {
             purpose: list.purpose,
             reading: list.reading.clone(),
-            findings,
-        });
-        Ok(())
-    }
-
-    pub fn store(&self, project: &mut Project, progress: &Progress) -> Result<Option<RunId>> {
-        progress.advance(0)?;
-        progress.begin("Saving", 0);
-        project.add_run(self.brands(), &self.checked, jiff::Timestamp::now())
-    }
-
-    /// What a project that has stored this check shows of it.
-    pub fn among<'a>(
-        &'a self,
-        snapshot: &'a Snapshot,
-        sensitivity: Option<Sensitivity>,
-    ) -> impl Iterator<Item = Case<'a>> {
-        let found: rustc_hash::FxHashSet<_> = self
-            .checked
-            .iter()
-            .flat_map(|list| &list.findings)
-            .map(|finding| (&finding.name, &finding.brand))
-            .collect();
-        snapshot.visible(sensitivity).filter(move |case| {
-            found.contains(&(&case.stored.finding.name, &case.stored.finding.brand))
+            date: None,
+            sightings: Found::merged(parts),
         })
     }
 
-    /// The findings of all the lists, each once, the worst first.
-    pub fn ranked(&self) -> Vec<&Finding> {
-        let mut findings = self
-            .checked
-            .iter()
-            .flat_map(|list| &list.findings)
-            .collect_vec();
-        findings.par_sort_unstable_by_key(|finding| rank(finding));
-        findings.dedup();
-        findings
+    fn sift(&self, name: &str, date: Option<Date>, found: &mut Found<Sighting>) {
+        if self.0.finds(name, &mut found.scratch)
+            && let Ok(name) = name.parse()
+        {
+            found.items.push(Sighting {
+                name,
+                date,
+                variant_of: None,
+            });
+            found.thin_out();
+        }
     }
 }
 
-pub(super) fn rank(finding: &Finding) -> impl Ord + use<'_> {
-    (Reverse(finding.score), &finding.name, &finding.brand)
+/// A check that a project has stored.
+pub struct Stored {
+    pub receipt: Receipt,
+    /// What the user should know about the lists.
+    pub remarks: Vec<String>,
 }
 
-/// What one thread has found.
-#[derive(Default)]
-struct Found {
-    scratch: Scratch,
-    findings: Vec<Finding>,
-    distinct: usize,
+pub fn store(
+    project: &mut Project,
+    checked: &[CheckedList],
+    progress: &Progress,
+) -> Result<Stored> {
+    progress.advance(0)?;
+    progress.begin("Saving", 0);
+    let receipt = project.add_check(checked, Timestamp::now())?;
+    let mut remarks = Vec::new();
+    for (title, time) in &receipt.repeats {
+        remarks.push(format!(
+            "{title} was already checked on {}.",
+            spoken_time(*time)
+        ));
+    }
+    for list in checked.iter().filter(|list| list.date.is_none()) {
+        if let Dating::Ambiguous(column) = &list.reading.dating {
+            remarks.push(format!(
+                "In {}, the dates under “{column}” may have the day or the month first, so they \
+                 were not used. Set the feed's date, or write them as 2027-01-31.",
+                list.reading.title
+            ));
+        }
+    }
+    Ok(Stored { receipt, remarks })
 }
 
-impl Found {
-    fn check(&mut self, scanner: &Scanner, name: &str) {
-        scanner.check(name, &mut self.scratch, &mut self.findings);
-        // A log may name the same bad host a million times.
-        if self.findings.len() > 4 * self.distinct + 20_000 {
-            self.findings.sort_unstable_by(|a, b| rank(a).cmp(&rank(b)));
-            self.findings.dedup();
-            self.distinct = self.findings.len();
+impl Stored {
+    /// All that the project shows of these lists.
+    pub fn found(&self) -> Filter {
+        Filter {
+            sources: self.receipt.lists.clone(),
+            ..Filter::default()
         }
     }
 
-    fn merged(parts: Vec<Self>) -> Vec<Finding> {
-        let mut findings = parts
-            .into_iter()
-            .flat_map(|part| part.findings)
-            .collect_vec();
-        findings.par_sort_unstable_by(|a, b| rank(a).cmp(&rank(b)));
-        findings.dedup();
-        findings
+    /// What the project had not seen before them.
+    pub fn new_findings(&self) -> Filter {
+        Filter {
+            new_in: self.receipt.news.clone(),
+            ..self.found()
+        }
+    }
+
+    pub fn summary(&self, project: &Project, checked: &[CheckedList]) -> Result<String> {
+        let read = lists::described(checked.iter().map(|list| &list.reading));
+        let imitations = Filter {
+            only_imitations: true,
+            ..self.found()
+        };
+        let found = project.count_names(&imitations)?;
+        let new = project.count_names(&Filter {
+            only_imitations: true,
+            ..self.new_findings()
+        })?;
+        let mut summary = format!("Checked {read} and found {}", counted(found, "lookalike"));
+        if new < found {
+            summary += &format!(", {} of them new", grouped(new));
+        }
+        Ok(std::iter::once(&(summary + "."))
+            .chain(&self.remarks)
+            .join(" "))
+    }
+}
+
+/// Something that a check collects, in an order that brings repeats together.
+trait Collected: Send {
+    fn order(&self, other: &Self) -> std::cmp::Ordering;
+
+    fn repeats(&self, earlier: &Self) -> bool;
+}
+
+impl Collected for Finding {
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        self.rank().cmp(&other.rank())
+    }
+
+    fn repeats(&self, earlier: &Self) -> bool {
+        self == earlier
+    }
+}
+
+/// Of a name that a table has on several days, the first is kept.
+impl Collected for Sighting {
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let undated_last = |sighting: &Self| sighting.date.unwrap_or(Date::MAX);
+        (&self.name, undated_last(self)).cmp(&(&other.name, undated_last(other)))
+    }
+
+    fn repeats(&self, earlier: &Self) -> bool {
+        self.name == earlier.name
+    }
+}
+
+/// What one thread has found.
+struct Found<T> {
+    scratch: Scratch,
+    items: Vec<T>,
+    distinct: usize,
+}
+
+impl<T> Default for Found<T> {
+    fn default() -> Self {
+        Self {
+            scratch: Scratch::default(),
+            items: Vec::new(),
+            distinct: 0,
+        }
+    }
+}
+
+impl<T: Collected> Found<T> {
+    /// Drops repeats now and then, since a log may name the same bad host a million times.
+    fn thin_out(&mut self) {
+        const LEAST_WORTH_SORTING: usize = 20_000;
+        if self.items.len() > 4 * self.distinct + LEAST_WORTH_SORTING {
+            self.items.sort_unstable_by(T::order);
+            self.items.dedup_by(|item, earlier| item.repeats(earlier));
+            self.distinct = self.items.len();
+        }
+    }
+
+    fn merged(parts: Vec<Self>) -> Vec<T> {
+        let mut items = parts.into_iter().flat_map(|part| part.items).collect_vec();
+        items.par_sort_unstable_by(T::order);
+        items.dedup_by(|item, earlier| item.repeats(earlier));
+        items
     }
 }

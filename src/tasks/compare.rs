@@ -1,8 +1,6 @@
 //! Scores how alike pairs of names look.
 
-use std::borrow::Cow;
-
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -10,42 +8,55 @@ use super::on_device;
 use super::vision::Models;
 use crate::compute::Hardware;
 use crate::export::{Cell, Sheet};
-use crate::glyph::skeleton;
 use crate::import::{Source, Table};
 use crate::lookalike::{Aligner, MAX_COMPARED, disguise_bits};
-use crate::name::to_unicode;
+use crate::name::{Name, to_unicode};
 use crate::progress::Progress;
+
+/// What a unit of the Identifier's distance is worth beside the alignment.
+const IDENTIFIER_BITS: f32 = 6.0;
+/// So many bits take the score half way from 0.5 to 1.
+const HALF_WAY_BITS: f32 = 10.0;
+const PAIRS_AT_ONCE: usize = 2048;
 
 pub struct Compared {
     pairs: Vec<[String; 2]>,
     scores: Vec<f32>,
 }
 
-/// What a unit of the Identifier's distance is worth beside the alignment.
-const IDENTIFIER_BITS: f32 = 6.0;
+/// The host of a domain name or a link, less any `www`. `None` for other text.
+fn host(text: &str) -> Option<Name> {
+    // Two e-mail addresses may differ before the `@` alone.
+    if text.contains('@') && !text.contains("://") {
+        return None;
+    }
+    let name: Name = text.parse().ok()?;
+    let without_www = name
+        .ascii()
+        .strip_prefix("www.")
+        .and_then(|rest| rest.parse().ok());
+    Some(without_www.unwrap_or(name))
+}
 
-/// An ending such as `.com` on both says nothing about whether they look alike.
-fn without_shared_suffix<'a>(a: &'a str, b: &'a str) -> [&'a str; 2] {
-    match (a.rsplit_once('.'), b.rsplit_once('.')) {
-        (Some((a, ours)), Some((b, theirs))) if skeleton(ours) == skeleton(theirs) => {
-            without_shared_suffix(a, b)
-        }
+/// The two as a reader meets them. An ending such as `.com` on both says nothing of how alike they are.
+fn as_read(pair: &[String; 2]) -> [String; 2] {
+    let [a, b] = pair.each_ref().map(|text| match host(text) {
+        Some(name) => name.unicode().into_owned(),
+        None => to_unicode(&text.trim().to_lowercase()).into_owned(),
+    });
+    let suffix = host(&pair[0]).map(|name| format!(".{}", to_unicode(name.parts().suffix)));
+    let suffix = suffix.unwrap_or_default();
+    match (a.strip_suffix(&suffix), b.strip_suffix(&suffix)) {
+        (Some(a), Some(b)) => [a.to_owned(), b.to_owned()],
         _ => [a, b],
     }
 }
 
-/// Punycode is decoded, unless the accents in an `xn--` show that it is meant as it stands.
-fn as_drawn([a, b]: &[String; 2]) -> [Cow<'_, str>; 2] {
-    let literal = [a, b]
-        .iter()
-        .any(|text| text.contains("xn--") && !text.is_ascii());
-    without_shared_suffix(a, b).map(|text| {
-        if literal {
-            text.into()
-        } else {
-            to_unicode(text)
-        }
-    })
+fn read_pairs(source: &Source, progress: &Progress) -> Result<Vec<[String; 2]>> {
+    let table = Table::read(source, Some("name_a"), progress)?;
+    let columns = [table.column("name_a")?, table.column("name_b")?];
+    let pair = |row: &Vec<String>| columns.map(|column| row[column].clone());
+    Ok(table.rows.iter().map(pair).collect())
 }
 
 pub fn compare(
@@ -54,64 +65,44 @@ pub fn compare(
     hardware: &Hardware,
     progress: &Progress,
 ) -> Result<Compared> {
-    let table = Table::read(source, Some("name_a"), progress)?;
-    let columns = [table.column("name_a")?, table.column("name_b")?];
-    let pairs: Vec<[String; 2]> = table
-        .rows
+    let pairs = read_pairs(source, progress)?;
+    let texts: Vec<String> = pairs.par_iter().flat_map_iter(as_read).collect();
+    if let Some(at) = texts
         .iter()
-        .map(|row| columns.map(|column| row[column].clone()))
-        .collect();
-    let too_long = pairs
-        .iter()
-        .position(|pair| pair.iter().any(|text| text.chars().count() > MAX_COMPARED));
-    ensure!(
-        too_long.is_none(),
-        "Row {} has more than {MAX_COMPARED} characters in a name",
-        too_long.unwrap_or(0) + 1
-    );
+        .position(|text| text.chars().count() > MAX_COMPARED)
+    {
+        bail!(
+            "Row {} has more than {MAX_COMPARED} characters in a name",
+            at / 2 + 1
+        );
+    }
     progress.begin("Comparing", pairs.len() as u64);
     let mut fonts = models.fonts.clone();
-    super::fonts::cover(
-        &mut fonts,
-        &pairs
-            .iter()
-            .flatten()
-            .flat_map(|text| to_unicode(text).chars().collect::<Vec<_>>())
-            .unique()
-            .collect::<String>(),
-    );
-    let (aligner, identifier, mut scores) = (
-        Aligner::new(fonts.likeness().clone()),
-        models.identifier(hardware)?,
-        Vec::new(),
-    );
-    for pairs in pairs.chunks(2048) {
-        let texts = pairs.iter().flat_map(as_drawn).collect_vec();
-        let encodings = on_device(hardware, || identifier.encode(&fonts, &texts))?;
-        scores.par_extend(
-            texts
-                .par_chunks(2)
-                .zip(encodings.par_chunks(2))
-                .zip(pairs)
-                .map(|((texts, encodings), pair)| {
-                    // Blanks where no font has a character would look alike.
-                    let seen = texts.iter().all(|text| fonts.missing(text).is_empty());
-                    let by_eye = if seen {
-                        IDENTIFIER_BITS
-                            * (identifier.threshold - encodings[0].distance(&encodings[1]))
-                    } else {
-                        0.0
-                    };
-                    let same = pair[0] == pair[1];
-                    let bits = (disguise_bits(&aligner, &texts[0], &texts[1]) + by_eye) / 10.0;
-                    if same {
-                        1.0
-                    } else {
-                        0.5 + 0.5 * bits / (1.0 + bits.abs())
-                    }
-                }),
-        );
-        progress.advance(pairs.len() as u64)?;
+    let characters: String = texts
+        .iter()
+        .flat_map(|text| text.chars())
+        .unique()
+        .collect();
+    super::fonts::cover(&mut fonts, &characters);
+    let aligner = Aligner::new(fonts.likeness().clone());
+    let identifier = models.identifier(hardware)?;
+    let mut scores = Vec::new();
+    for texts in texts.chunks(2 * PAIRS_AT_ONCE) {
+        let encodings = on_device(hardware, || identifier.encode(&fonts, texts))?;
+        let encoded = texts.par_chunks(2).zip(encodings.par_chunks(2));
+        scores.par_extend(encoded.map(|(texts, encodings)| {
+            if texts[0] == texts[1] {
+                return 1.0;
+            }
+            let mut bits = disguise_bits(&aligner, &texts[0], &texts[1]);
+            // Blanks where no font has a character would look alike.
+            if texts.iter().all(|text| fonts.missing(text).is_empty()) {
+                let distance = encodings[0].distance(&encodings[1]);
+                bits += IDENTIFIER_BITS * (identifier.threshold - distance);
+            }
+            0.5 + 0.5 * bits / (HALF_WAY_BITS + bits.abs())
+        }));
+        progress.advance(texts.len() as u64 / 2)?;
     }
     Ok(Compared { pairs, scores })
 }

@@ -25,6 +25,12 @@ impl Comparison {
         }
     }
 
+    /// Also adds to `fonts` any installed ones that the two names need.
+    pub fn covered(fonts: &mut Fonts, brand: &Name, name: &Name) -> Self {
+        super::fonts::cover(fonts, &format!("{}{}", name.unicode(), brand.unicode()));
+        Self::new(&Aligner::new(fonts.likeness().clone()), brand, name)
+    }
+
     /// The brand, then the suspect.
     pub fn marked(&self, fonts: &Fonts, font: FontId, em: f32) -> [Marked; 2] {
         [

@@ -6,17 +6,24 @@ use anyhow::Result;
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
-use super::check::Check;
+use super::check::Sifter;
 use super::home::Home;
-use super::summary::day;
-use super::{families, forecast};
+use super::lists::Lists;
+use super::{brands, families, forecast, risk};
+use crate::calendar::day;
 use crate::compute::Choice;
 use crate::family::forecast::Plan;
-use crate::glyph::Fonts;
 use crate::import::{Input, Source, Table};
 use crate::progress::{Latest, Progress};
 use crate::project::{Mark, Project, Purpose, Slot, Status};
 use crate::risk::{Labels, Models};
+
+const BRANDS: &str = include_str!("../../assets/example/brands.txt");
+/// An empty line ends each day.
+const FEEDS: &str = include_str!("../../assets/example/feeds.txt");
+const BAD: &str = include_str!("../../assets/example/bad.txt");
+const LABELLED: &str = include_str!("../../assets/example/labelled.csv");
+const PREDICTIONS: usize = 500;
 
 const DECIDED: [(&str, Status, &str); 6] = [
     (
@@ -43,97 +50,76 @@ fn input(title: &str, text: &str) -> [Input; 1] {
 pub fn prepare(home: &Home, progress: &Progress) -> Result<PathBuf> {
     let path = home.project("Example")?;
     if !path.exists() {
-        let draft = tempfile::tempdir_in(&home.0)?;
-        let mut project = Project::create(&draft.path().join("example"))?;
-        fill(&mut project, progress)?;
-        project.copy_to(&path)?;
+        Project::create(&path, |project| {
+            project.mark_as_example()?;
+            project.set_author("Example");
+            add_findings(project, progress)?;
+            add_analyses(project, progress)
+        })?;
     }
     Ok(path)
 }
 
-fn fill(project: &mut Project, progress: &Progress) -> Result<()> {
-    project.mark_as_example()?;
-    let (_, brands) = super::lists::read_brands(
-        &input("Brands", include_str!("../../assets/example/brands.txt")),
-        progress,
-    )?;
-    let feeds = include_str!("../../assets/example/feeds.txt")
-        .lines()
-        .collect_vec();
-    let feeds = feeds.split(|line| line.is_empty()).collect_vec();
-    for (at, feed) in feeds.iter().enumerate() {
-        let time =
-            Timestamp::now() - SignedDuration::from_hours(24 * (feeds.len() - 1 - at) as i64);
-        let mut check = Check::to_store(brands.clone(), &Fonts::bundled())?;
-        check.feeds(
-            &input(&format!("example-feed-{}.txt", day(time)), &feed.join("\n")),
-            progress,
-        )?;
-        project.add_run(check.brands(), &check.checked, time)?;
+fn add_findings(project: &mut Project, progress: &Progress) -> Result<()> {
+    let (_, brands) = brands::read(&input("Brands", BRANDS), progress)?;
+    project.add_brands(&brands)?;
+    let sifter = Sifter::of(project)?;
+    let lines = FEEDS.lines().collect_vec();
+    let feeds = lines.split(|line| line.is_empty()).collect_vec();
+    for (days_ago, feed) in (0..feeds.len() as i64).rev().zip(feeds) {
+        let time = Timestamp::now() - SignedDuration::from_hours(24 * days_ago);
+        let feed = input(&format!("example-feed-{}.txt", day(time)), &feed.join("\n"));
+        project.add_check(&sifter.feeds(&feed, None, progress)?, time)?;
     }
-    let mark = |(name, status, note): (&str, Status, &str)| {
-        anyhow::Ok(Mark {
-            name: name.parse()?,
-            status: Some(status),
+    for (name, status, note) in DECIDED {
+        project.mark(&[Mark {
             note: Some(note.to_owned()),
-        })
+            ..Mark::status(name.parse()?, status)
+        }])?;
+    }
+    Ok(())
+}
+
+fn add_analyses(project: &mut Project, progress: &Progress) -> Result<()> {
+    let lists = Lists::read(&input("example-blocklist.txt", BAD), true, progress)?;
+    let subject = lists.keep(project, Purpose::Kept)?;
+    let mut known = lists.into_distinct();
+    let settings = families::Settings {
+        k: None,
+        device: Choice::Cpu,
+        seed: 1,
     };
-    project.mark(&DECIDED.into_iter().map(mark).collect::<Result<Vec<_>>>()?)?;
-    const BAD: &str = "example-blocklist.txt";
-    let list = super::lists::keep(
-        project,
-        Purpose::Kept,
-        &input(BAD, include_str!("../../assets/example/bad.txt")),
-        progress,
-    )?[0]
-        .0;
-    let (mut known, settings) = (
-        project.list_names(list)?,
-        families::Settings {
-            k: None,
-            device: Choice::Cpu,
-            seed: 1,
-        },
-    );
     let clustering = families::cluster(&mut known, settings, &Latest::default(), progress)?;
-    families::store(project, BAD, &known, &clustering, settings, progress)?;
+    families::describe(&known, &clustering, settings, progress)?.store(project, &subject)?;
+
     let plan = Plan {
-        count: 500,
+        count: PREDICTIONS,
         device: Choice::Cpu,
         ..Plan::default()
     };
-    forecast::predict(
-        forecast::Evidence {
-            known,
-            later: None,
-            registered: None,
-        },
-        &plan,
-        Some((project, BAD)),
-        &Latest::default(),
+    let evidence = forecast::Evidence {
+        known,
+        later: None,
+        registered: None,
+    };
+    forecast::predict(evidence, &plan, None, &Latest::default(), progress)?
+        .store(project, &subject)?;
+
+    let source = Source::text("example-labelled.csv", LABELLED);
+    let table = Table::read(&source, None, progress)?;
+    let labels = Labels {
+        column: "label".to_owned(),
+        malicious: None,
+    };
+    let live = Latest::default();
+    let comparison = risk::train(
+        &source.title(),
+        &table,
+        &labels,
+        Models::All,
+        1,
+        &live,
         progress,
     )?;
-    let source = Source::text(
-        "example-labelled.csv",
-        include_str!("../../assets/example/labelled.csv"),
-    );
-    let (table, labels) = (
-        Table::read(&source, None, progress)?,
-        Labels {
-            column: "label".to_owned(),
-            malicious: None,
-        },
-    );
-    project.store_json(
-        Slot::Risk,
-        &super::risk::train(
-            &source.title(),
-            &table,
-            &labels,
-            Models::All,
-            1,
-            &Latest::default(),
-            progress,
-        )?,
-    )
+    project.store_json(Slot::Risk, &comparison, None)
 }

@@ -7,11 +7,12 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::guarded;
+use super::lists::Subject;
 use crate::compute::{Choice, Curves};
 use crate::export::{Cell, Sheet};
 use crate::family::{self, Clustering, Model, Portrait};
 use crate::name::{Name, inert};
+use crate::panics::guarded;
 use crate::progress::{Latest, Progress};
 use crate::project::{Project, Slot};
 
@@ -59,74 +60,79 @@ pub fn cluster(
     })
 }
 
-/// Replaces the project's families.
-pub fn store(
-    project: &mut Project,
-    list: &str,
+pub fn describe(
     names: &[Name],
     clustering: &Clustering,
     settings: Settings,
     progress: &Progress,
-) -> Result<()> {
+) -> Result<Families> {
     progress.begin("Describing the families", 0);
-    let portrait = family::portray(names, clustering, settings.seed);
     let families = Families {
-        list: list.to_owned(),
+        list: String::new(),
         k: settings.k,
         seed: settings.seed,
         model: clustering.model.clone(),
-        portrait,
+        portrait: family::portray(names, clustering, settings.seed),
         curves: clustering.curves.clone(),
     };
     progress.advance(0)?;
-    let titles = serde_json::to_vec(&inherited_titles(project, names, clustering))?;
-    project.store(&[
-        (Slot::Families, Some(&serde_json::to_vec(&families)?)),
-        (Slot::FamilyTitles, Some(&titles)),
-    ])
-}
-
-/// A title goes to the new family that has the most of the old one's names. `names` are sorted.
-fn inherited_titles(project: &Project, names: &[Name], clustering: &Clustering) -> Titles {
-    let mut inherited = Titles::new();
-    let titles: Titles = project
-        .stored_json(Slot::FamilyTitles)
-        .ok()
-        .flatten()
-        .unwrap_or_default();
-    let old: Option<Families> = if titles.is_empty() {
-        None
-    } else {
-        project.stored_json(Slot::Families).ok().flatten()
-    };
-    for (family, title) in titles.into_iter().filter(|(_, title)| !title.is_empty()) {
-        let members = old
-            .iter()
-            .filter_map(|old| old.portrait.families.get(family))
-            .flat_map(|family| &family.members);
-        let heirs = members
-            .filter_map(|name| names.binary_search(name).ok())
-            .counts_by(|at| clustering.members[at]);
-        if let Some((heir, _)) = heirs
-            .into_iter()
-            .max_by_key(|&(heir, count)| (count, Reverse(heir)))
-        {
-            inherited
-                .entry(heir)
-                .and_modify(|other| *other = format!("{other}, {title}"))
-                .or_insert(title);
-        }
-    }
-    inherited
+    Ok(families)
 }
 
 pub fn rename(project: &mut Project, family: usize, title: &str) -> Result<()> {
     let mut titles: Titles = project.stored_json(Slot::FamilyTitles)?.unwrap_or_default();
     titles.insert(family, title.trim().to_owned());
-    project.store_json(Slot::FamilyTitles, &titles)
+    project.store_json(Slot::FamilyTitles, &titles, None)
 }
 
 impl Families {
+    /// Replaces the project's families.
+    pub fn store(&mut self, project: &mut Project, subject: &Subject) -> Result<()> {
+        self.list = subject.title.clone();
+        project.write(|project| {
+            let titles = self.inherited_titles(project);
+            project.store_json(Slot::Families, self, subject.list)?;
+            project.store_json(Slot::FamilyTitles, &titles, None)
+        })
+    }
+
+    /// A title goes to the new family that has the most of the old one's names.
+    fn inherited_titles(&self, project: &Project) -> Titles {
+        let mut inherited = Titles::new();
+        let Ok(Some(titles)) = project.stored_json::<Titles>(Slot::FamilyTitles) else {
+            return inherited;
+        };
+        if titles.is_empty() {
+            return inherited;
+        }
+        let Ok(Some(old)) = project.stored_json::<Self>(Slot::Families) else {
+            return inherited;
+        };
+        for (family, title) in titles.into_iter().filter(|(_, title)| !title.is_empty()) {
+            let Some(family) = old.portrait.families.get(family) else {
+                continue;
+            };
+            let heirs = family
+                .members
+                .iter()
+                .filter_map(|name| self.family_with(name))
+                .counts();
+            let heir = heirs
+                .into_iter()
+                .max_by_key(|&(heir, count)| (count, Reverse(heir)));
+            if let Some((heir, _)) = heir {
+                let join = |other: &mut String| *other = format!("{other}, {title}");
+                inherited.entry(heir).and_modify(join).or_insert(title);
+            }
+        }
+        inherited
+    }
+
+    fn family_with(&self, name: &Name) -> Option<usize> {
+        let mut families = self.portrait.families.iter();
+        families.position(|family| family.members.binary_search(name).is_ok())
+    }
+
     /// Safe to show.
     pub fn title(&self, family: usize, titles: Option<&Titles>) -> String {
         let given = titles

@@ -3,28 +3,29 @@
 use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::lists::Subject;
 use super::on_device;
-use super::snapshot::Snapshot;
 use crate::compute::{Choice, Hardware};
 use crate::export::{Cell, Sheet};
 use crate::family::backtest::NameSet;
 use crate::family::forecast::{self, Candidate, Forecast, Lists, Method, Plan};
 use crate::family::seqgan::{Shelf, Watch};
+use crate::lookup::{Observation, State};
 use crate::name::Name;
 use crate::progress::{Latest, Progress, counted, percent};
-use crate::project::{Project, Slot};
+use crate::project::{Project, Slot, Standing, Status};
 
 /// Enough for every family of a few runs.
 const SHELVED_GENERATORS: usize = 64;
 
 #[derive(Serialize, Deserialize)]
-pub struct StoredForecast {
+pub struct StoredForecast<F = Forecast> {
     /// The list's title.
     pub list: String,
-    pub forecast: Forecast,
+    pub forecast: F,
 }
 
 pub struct Evidence {
@@ -33,72 +34,89 @@ pub struct Evidence {
     pub registered: Option<Vec<Name>>,
 }
 
+/// Trained generators, the latest first.
+type Generators = Vec<(u64, Vec<u8>)>;
+
 struct ProjectShelf<'a> {
-    project: &'a mut Project,
-    generators: Vec<(u64, Vec<u8>)>,
+    /// Each generator is saved here as soon as it is trained.
+    project: Option<&'a mut Project>,
+    generators: Generators,
+}
+
+fn store_generators(project: &mut Project, generators: &Generators) -> Result<()> {
+    project.store(Slot::Generators, &postcard::to_stdvec(generators)?, None)
 }
 
 impl Shelf for ProjectShelf<'_> {
     fn get(&self, key: u64) -> Option<Vec<u8>> {
-        self.generators
-            .iter()
-            .find(|(known, _)| *known == key)
-            .map(|(_, checkpoint)| checkpoint.clone())
+        let shelved = self.generators.iter().find(|(known, _)| *known == key);
+        shelved.map(|(_, checkpoint)| checkpoint.clone())
     }
 
     fn put(&mut self, key: u64, checkpoint: Vec<u8>) -> Result<()> {
         self.generators.insert(0, (key, checkpoint));
         self.generators.truncate(SHELVED_GENERATORS);
-        self.project.store(&[(
-            Slot::Generators,
-            Some(&postcard::to_stdvec(&self.generators)?),
-        )])
+        match &mut self.project {
+            Some(project) => store_generators(project, &self.generators),
+            None => Ok(()),
+        }
     }
 }
 
-/// With a project and the list's title, the result replaces the project's forecast.
+pub struct Prediction {
+    pub forecast: Forecast,
+    generators: Generators,
+}
+
+impl Prediction {
+    /// Replaces the project's forecast.
+    pub fn store(&self, project: &mut Project, subject: &Subject) -> Result<()> {
+        let stored = StoredForecast {
+            list: subject.title.clone(),
+            forecast: &self.forecast,
+        };
+        project.write(|project| {
+            store_generators(project, &self.generators)?;
+            project.store_json(Slot::Forecast, &stored, subject.list)
+        })
+    }
+}
+
+/// A project lends the generators that it has, and keeps the new ones even if the work is cancelled.
 pub fn predict(
     mut evidence: Evidence,
     plan: &Plan,
-    keep: Option<(&mut Project, &str)>,
+    project: Option<&mut Project>,
     live: &Latest<Watch>,
     progress: &Progress,
-) -> Result<Forecast> {
+) -> Result<Prediction> {
     evidence.known.par_sort_unstable();
-    let registered: Option<NameSet> = evidence
-        .registered
-        .map(|names| names.par_iter().map(Name::fingerprint).collect());
+    let fingerprints = |names: Vec<Name>| names.par_iter().map(Name::fingerprint).collect();
+    let registered: Option<NameSet> = evidence.registered.map(fingerprints);
     let lists = Lists {
         known: &evidence.known,
         later: evidence.later.as_deref(),
         registered: registered.as_ref(),
     };
-    let hardware = Hardware::choose(if matches!(plan.method, Method::Blend | Method::Seqgan) {
-        plan.device
-    } else {
-        Choice::Cpu
+    let trains = matches!(plan.method, Method::Blend | Method::Seqgan);
+    let hardware = Hardware::choose(if trains { plan.device } else { Choice::Cpu })?;
+    let mut generators = Generators::new();
+    if let Some(project) = &project
+        && let Some(bytes) = project.stored(Slot::Generators)?
+    {
+        generators = postcard::from_bytes(&bytes).unwrap_or_default();
+    }
+    let mut shelf = ProjectShelf {
+        project,
+        generators,
+    };
+    let forecast = on_device(&hardware, || {
+        forecast::forecast(&lists, plan, &hardware, &mut shelf, live, progress)
     })?;
-    let run = |shelf: &mut dyn Shelf| {
-        on_device(&hardware, || {
-            forecast::forecast(&lists, plan, &hardware, shelf, live, progress)
-        })
-    };
-    let Some((project, list)) = keep else {
-        return run(&mut ());
-    };
-    let generators = project
-        .stored(Slot::Generators)?
-        .and_then(|bytes| postcard::from_bytes(&bytes).ok())
-        .unwrap_or_default();
-    let stored = StoredForecast {
-        forecast: run(&mut ProjectShelf {
-            project,
-            generators,
-        })?,
-        list: list.to_owned(),
-    };
-    project.store_json(Slot::Forecast, &stored)?;
-    Ok(stored.forecast)
+    Ok(Prediction {
+        forecast,
+        generators: shelf.generators,
+    })
 }
 
 pub fn sheet(candidates: &[Candidate]) -> Sheet<'_> {
@@ -137,40 +155,53 @@ pub fn why_no_chance(forecast: &Forecast) -> Option<&'static str> {
 
 /// What the rest of the project knows of the predictions.
 #[derive(Default)]
-pub struct Standing {
-    /// Those that a feed has since brought as lookalikes.
-    pub found: FxHashSet<Name>,
+pub struct Followed {
+    /// One for each prediction, in order.
+    pub standings: Vec<Standing>,
+    /// For each prediction, whether it is among the findings.
+    pub are_found: Vec<bool>,
+    pub observations: FxHashMap<Name, Observation>,
     /// What lookups say, if any is registered.
     pub looked_up: Option<String>,
 }
 
-impl Standing {
-    pub fn of(project: &Project, snapshot: &Snapshot, forecast: &Forecast) -> Result<Self> {
+impl Followed {
+    pub fn of(project: &Project, forecast: &Forecast) -> Result<Self> {
         let names = || forecast.candidates.iter().map(|candidate| &candidate.name);
+        let standings = project.standings(names())?;
+        let observations = project.observations()?;
+        let is_registered = |name: &Name| {
+            let seen = observations.get(name);
+            seen.is_some_and(|seen| seen.state == State::Registered)
+        };
         let registered = names()
-            .filter(|name| snapshot.is_registered(name))
-            .collect_vec();
-        let listed = project.are_listed(registered.iter().copied())?;
-        let bad = registered
-            .iter()
-            .zip(listed)
-            .filter(|(name, listed)| *listed || snapshot.status(name).is_proven_bad())
-            .count();
+            .zip(&standings)
+            .filter(|(name, _)| is_registered(name));
+        let registered = registered.collect_vec();
+        let listed = project.are_listed(registered.iter().map(|&(name, _)| name))?;
+        let known_bad = registered.iter().zip(listed);
+        let known_bad =
+            known_bad.filter(|((_, standing), listed)| *listed || standing.is_proven_bad());
+        let share = known_bad.count() as f32 / registered.len() as f32;
         let looked_up = (!registered.is_empty()).then(|| {
             format!(
                 "Lookups found {}. {} of those are confirmed or in a kept list (effective concentration).",
                 counted(registered.len(), "registered prediction"),
-                percent(bad as f32 / registered.len() as f32)
+                percent(share)
             )
         });
-        let predicted: FxHashSet<&Name> = names().collect();
-        let found = snapshot
-            .visible(None)
-            .map(|case| &case.stored.finding.name)
-            .filter(|name| predicted.contains(name));
         Ok(Self {
-            found: found.cloned().collect(),
+            are_found: project.are_found(names())?,
+            standings,
+            observations,
             looked_up,
         })
+    }
+
+    /// A blocklist goes by what was decided.
+    pub fn sheet<'a>(&'a self, forecast: &'a Forecast) -> Sheet<'a> {
+        sheet(&forecast.candidates)
+            .confirmed_where(move |row| self.standings[row].status.is_proven_bad())
+            .cleared_where(move |row| self.standings[row].status == Status::Dismissed)
     }
 }

@@ -56,6 +56,15 @@ impl Home {
         Ok(self.0.join(name))
     }
 
+    pub fn logs(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
+    /// Where it is noted which project files are known to be sound.
+    pub fn stamps(&self) -> PathBuf {
+        self.0.join("stamps")
+    }
+
     /// The defaults if there are none yet, or they cannot be read.
     pub fn preferences(&self) -> Preferences {
         std::fs::read(self.0.join("preferences.json"))

@@ -1,110 +1,135 @@
-//! Reads whole lists: names to print or keep, and brands.
+//! Reads whole lists, to print or to keep.
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::import::{Entry, Input, Pass, Reading, fold_names};
-use crate::lookalike::{Brand, MAX_BRANDS};
+use crate::import::{Entry, Input, Pass, Reading, Source, fold_names};
 use crate::name::Name;
-use crate::progress::{Progress, grouped};
-use crate::project::{ListId, Project, Purpose};
+use crate::progress::{Progress, counted};
+use crate::project::{ListId, Project, Purpose, is_project};
 
-pub(super) fn begin_reading(verb: &str, inputs: &[Input], progress: &Progress) {
-    let titles = inputs.iter().map(|input| input.source.title()).join(", ");
-    progress.begin(
-        format!("{verb} {titles}"),
-        inputs.iter().map(|input| input.source.size()).sum(),
-    );
+/// Reading a project as plain bytes would also drop this process's locks on it.
+pub fn refuse_a_project(source: &Source) -> Result<()> {
+    let is_project = matches!(source, Source::File(path) if is_project(path));
+    ensure!(!is_project, "{} is a project, not a list", source.title());
+    Ok(())
 }
 
-fn read_in_order<T: Send>(
+pub(super) fn begin_reading(verb: &str, inputs: &[Input], progress: &Progress) -> Result<()> {
+    for input in inputs {
+        refuse_a_project(&input.source)?;
+    }
+    let titles = inputs.iter().map(|input| input.source.title()).join(", ");
+    let bytes = inputs.iter().map(|input| input.source.size()).sum();
+    progress.begin(format!("{verb} {titles}"), bytes);
+    Ok(())
+}
+
+pub(super) fn read_in_order<T: Send>(
     input: &Input,
     pass: Pass,
     progress: &Progress,
     make: impl Fn(&Entry, Name) -> T + Sync,
 ) -> Result<(Reading, Vec<T>)> {
     let (reading, parts) = fold_names(input, pass, progress, |found: &mut Vec<_>, entry| {
-        found.extend(
-            entry
-                .name
-                .parse()
-                .map(|name| (entry.place, make(&entry, name))),
-        );
+        if let Ok(name) = entry.name.parse() {
+            found.push((entry.place, make(&entry, name)));
+        }
     })?;
     let mut found: Vec<_> = parts.into_iter().flatten().collect();
     found.par_sort_by_key(|&(place, _)| place);
     Ok((reading, found.into_iter().map(|(_, item)| item).collect()))
 }
 
-/// The names of each list in order. Only lists that are to be stored need their hash.
-pub fn read(
-    inputs: &[Input],
-    to_store: bool,
-    progress: &Progress,
-) -> Result<Vec<(Reading, Vec<Name>)>> {
-    begin_reading("Reading", inputs, progress);
-    let pass = if to_store { Pass::Hashed } else { Pass::Plain };
-    inputs
-        .iter()
-        .map(|input| read_in_order(input, pass, progress, |_, name| name))
-        .collect()
-}
+/// Each list with its names in order.
+pub struct Lists(pub Vec<(Reading, Vec<Name>)>);
 
-/// The names of all the lists, in the order in which they first appear.
-pub fn distinct(lists: Vec<(Reading, Vec<Name>)>) -> Vec<Name> {
-    let mut names = lists.into_iter().flat_map(|(_, names)| names).collect_vec();
-    let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(names.len(), Default::default());
-    let mut is_first = names
-        .iter()
-        .map(|name| seen.insert(name))
-        .collect_vec()
-        .into_iter();
-    names.retain(|_| is_first.next() == Some(true));
-    names
-}
+impl Lists {
+    /// Only lists that are to be stored need their hash.
+    pub fn read(inputs: &[Input], to_store: bool, progress: &Progress) -> Result<Self> {
+        begin_reading("Reading", inputs, progress)?;
+        let pass = if to_store { Pass::Hashed } else { Pass::Plain };
+        let read = |input| read_in_order(input, pass, progress, |_, name| name);
+        Ok(Self(inputs.iter().map(read).try_collect()?))
+    }
 
-/// One brand for each registrable domain.
-pub fn read_brands(inputs: &[Input], progress: &Progress) -> Result<(Vec<Reading>, Vec<Brand>)> {
-    begin_reading("Reading", inputs, progress);
-    let read = |input| {
-        read_in_order(input, Pass::Plain, progress, |entry, name| {
-            Brand::new(entry.written, &name)
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.0.iter().map(|(reading, _)| reading)
+    }
+
+    /// The names of all the lists, in the order in which they first appear.
+    pub fn distinct(&self) -> Vec<&Name> {
+        let count = self.0.iter().map(|(_, names)| names.len()).sum();
+        let mut seen = FxHashSet::with_capacity_and_hasher(count, Default::default());
+        let names = self.0.iter().flat_map(|(_, names)| names);
+        names.filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// The same, without copying them.
+    pub fn into_distinct(self) -> Vec<Name> {
+        let mut names = self
+            .0
+            .into_iter()
+            .flat_map(|(_, names)| names)
+            .collect_vec();
+        let mut seen = FxHashSet::with_capacity_and_hasher(names.len(), Default::default());
+        let is_first = names.iter().map(|name| seen.insert(name)).collect_vec();
+        let mut is_first = is_first.into_iter();
+        names.retain(|_| is_first.next() == Some(true));
+        names
+    }
+
+    /// The distinct names, and the lists themselves only if they are still `to_store`.
+    pub fn with_distinct(self, to_store: bool) -> (Self, Vec<Name>) {
+        if !to_store {
+            return (Self(Vec::new()), self.into_distinct());
+        }
+        let names = self.distinct().into_iter().cloned().collect();
+        (self, names)
+    }
+
+    /// Stores them with all their names.
+    pub fn keep(&self, project: &mut Project, purpose: Purpose) -> Result<Subject> {
+        let ids = project.add_lists(purpose, &self.0)?;
+        Ok(Subject {
+            title: self.readings().map(|reading| &reading.title).join(", "),
+            list: ids.into_iter().exactly_one().ok(),
         })
-    };
-    let (readings, brands): (Vec<_>, Vec<_>) = inputs
-        .iter()
-        .map(read)
-        .process_results(|lists| lists.unzip())?;
-    let brands = brands
-        .into_iter()
-        .flatten()
-        .unique_by(|brand| brand.domain.clone())
-        .collect_vec();
-    ensure!(
-        brands.len() <= MAX_BRANDS,
-        "That is {} brands, and the limit is {}. Is it a list to check instead?",
-        grouped(brands.len()),
-        grouped(MAX_BRANDS)
-    );
-    Ok((readings, brands))
+    }
 }
 
-/// Stores the lists with all their names.
-pub fn keep(
-    project: &mut Project,
-    purpose: Purpose,
-    inputs: &[Input],
-    progress: &Progress,
-) -> Result<Vec<(ListId, Reading)>> {
-    let lists = read(inputs, true, progress)?;
-    progress.begin("Saving", 0);
-    let ids = project.add_lists(purpose, &lists)?;
-    Ok(ids
-        .into_iter()
-        .zip(lists)
-        .map(|(id, (reading, _))| (id, reading))
-        .collect())
+/// What an analysis was made from.
+#[derive(Clone)]
+pub struct Subject {
+    pub title: String,
+    /// `None` for several lists together.
+    pub list: Option<ListId>,
+}
+
+impl From<&crate::project::List> for Subject {
+    fn from(list: &crate::project::List) -> Self {
+        Self {
+            title: list.reading.title.clone(),
+            list: Some(list.id),
+        }
+    }
+}
+
+/// `12 names (1 line skipped: see Lists)`.
+pub fn described<'a>(readings: impl Iterator<Item = &'a Reading>) -> String {
+    let mut names = 0;
+    let mut skipped = 0;
+    for reading in readings {
+        names += reading.tally.names;
+        skipped += reading.tally.skipped;
+    }
+    let names = counted(names, "name");
+    if skipped == 0 {
+        return names;
+    }
+    format!("{names} ({} skipped: see Lists)", counted(skipped, "line"))
 }
 
 pub struct Preview {
@@ -115,6 +140,7 @@ pub struct Preview {
 
 /// What importing would read, judged from the first few megabytes.
 pub fn preview(input: &Input, progress: &Progress) -> Result<Preview> {
+    refuse_a_project(&input.source)?;
     let (reading, names) = read_in_order(input, Pass::Preview, progress, |_, name| name)?;
     Ok(Preview {
         reading,

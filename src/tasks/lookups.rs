@@ -2,20 +2,24 @@
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use jiff::Timestamp;
+use rustc_hash::FxHashSet;
+use sha2::{Digest, Sha256};
 
-use super::check::Check;
 use super::forecast::StoredForecast;
-use super::rules::Own;
-use super::snapshot::Snapshot;
-use super::variants::{Generator, parse_lure_words};
+use super::lists::refuse_a_project;
+use super::variants::Generator;
 use crate::export::Sheet;
-use crate::import::Source;
-use crate::lookalike::{Brand, Finding, Kinds, Sensitivity};
+use crate::import::{Reading, Source, Tally};
+use crate::lookalike::Brand;
 use crate::lookup::{self, Observation, Sources, State};
 use crate::name::Name;
 use crate::progress::{Progress, counted};
-use crate::project::{Project, Slot, Status};
+use crate::project::{CheckedList, Filter, Project, Purpose, Sighting, Slot, Status};
+
+/// A zone is searched for so many variants in all, and so many of one brand.
+const VARIANTS_IN_A_ZONE: usize = 1_000_000;
+const VARIANTS_OF_A_BRAND_IN_A_ZONE: usize = 20_000;
 
 pub const MOST_NAMES: usize = 100_000;
 pub const TOP_VARIANTS: usize = 500;
@@ -24,9 +28,51 @@ pub const TOP_VARIANTS: usize = 500;
 pub struct Gathered {
     pub seen: Vec<(Name, Observation)>,
     pub remarks: Vec<String>,
+    /// The title of the file that it came from, unless it was looked up.
+    import: Option<String>,
+    /// The variants that turned out to be registered.
+    variants: Vec<Sighting>,
 }
 
 impl Gathered {
+    /// Keeps the evidence, notes what it changes, and makes findings of registered variants.
+    pub fn store(&mut self, project: &mut Project) -> Result<()> {
+        project.write(|project| {
+            project.observe(&mut self.seen, self.import.as_deref())?;
+            if !self.variants.is_empty() {
+                project.add_check(&[self.variants_as_a_list()], Timestamp::now())?;
+            }
+            Ok(())
+        })
+    }
+
+    fn variants_as_a_list(&self) -> CheckedList {
+        let names = self
+            .variants
+            .iter()
+            .map(|variant| &variant.name)
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let hash = Sha256::digest(names.iter().join("\n"));
+        let reading = Reading {
+            title: "Registered variants".to_owned(),
+            format: "Lookups".to_owned(),
+            hash: hash.iter().map(|byte| format!("{byte:02x}")).collect(),
+            tally: Tally {
+                names: names.len() as u64,
+                ..Tally::default()
+            },
+            ..Reading::default()
+        };
+        CheckedList {
+            purpose: Purpose::Feed,
+            reading,
+            date: None,
+            sightings: self.variants.clone(),
+        }
+    }
+
     pub fn summary(&self) -> String {
         let count = |state| {
             self.seen
@@ -50,29 +96,32 @@ impl Gathered {
             .join(" ")
     }
 
+    /// Leaves out the names whose evidence is as it was.
+    pub fn only_changed(&self) -> Self {
+        let changed = self.seen.iter().filter(|(_, seen)| seen.change.is_some());
+        Self {
+            seen: changed.cloned().collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn sheet(&self) -> Sheet<'_> {
         let seen = move |row: usize| &self.seen[row].1;
-        let sheet = Sheet::of_names(self.seen.len(), move |row| &self.seen[row].0)
+        let mut sheet = Sheet::of_names(self.seen.len(), move |row| &self.seen[row].0)
             .column("state", move |row| <&str>::from(seen(row).state))
             .column("change", move |row| {
-                seen(row).change.as_ref().map(|(_, change)| change.as_str())
+                Some(seen(row).change.as_ref()?.1.as_str())
             });
-        let facts = Observation::default().facts().into_iter().enumerate();
-        facts
-            .fold(sheet, |sheet, (at, (column, ..))| {
-                sheet.column(column, move |row| seen(row).facts()[at].2.take())
-            })
+        for (at, (column, ..)) in Observation::default().facts().into_iter().enumerate() {
+            sheet = sheet.column(column, move |row| seen(row).facts()[at].2.take());
+        }
+        sheet
             .column("basis", move |row| seen(row).basis.as_str())
             .column("time", move |row| seen(row).when().to_string())
     }
 }
 
-pub fn look_up(
-    names: Vec<Name>,
-    sources: &Sources,
-    project: Option<&mut Project>,
-    progress: &Progress,
-) -> Result<Gathered> {
+pub fn look_up(names: Vec<Name>, sources: &Sources, progress: &Progress) -> Result<Gathered> {
     let names = names.into_iter().unique().collect_vec();
     ensure!(
         names.len() <= MOST_NAMES,
@@ -81,128 +130,92 @@ pub fn look_up(
         counted(MOST_NAMES, "name")
     );
     let (seen, remarks) = lookup::look_up(&names, sources, progress)?;
-    let mut seen = names.into_iter().zip(seen).collect_vec();
-    project
-        .map(|project| project.observe(&mut seen))
-        .transpose()?;
-    Ok(Gathered { seen, remarks })
+    let seen = names.into_iter().zip(seen).collect();
+    Ok(Gathered {
+        seen,
+        remarks,
+        ..Gathered::default()
+    })
 }
 
-pub fn watched(snapshot: &Snapshot) -> Vec<Name> {
-    snapshot
-        .decisions
-        .iter()
-        .filter(|(_, decision)| decision.status == Status::Watching)
-        .map(|(name, _)| name.clone())
-        .sorted()
-        .collect()
+pub fn watched(project: &Project) -> Result<Vec<Name>> {
+    let filter = Filter {
+        statuses: vec![Status::Watching],
+        ..Filter::default()
+    };
+    let names = project
+        .cases(&filter)?
+        .into_iter()
+        .map(|case| case.finding.name);
+    Ok(names.sorted().dedup().collect())
 }
 
-fn generator(snapshot: &Snapshot) -> Result<Generator> {
-    Ok(Generator::new(
-        snapshot.fonts.clone(),
-        parse_lure_words(&snapshot.settings.lure_words)?,
-    ))
-}
-
-/// Looks up each brand's `top` variants, and makes findings of the registered ones.
+/// Looks up each brand's `top` variants.
 pub fn discover(
-    project: &mut Project,
+    project: &Project,
     brands: &[Brand],
     top: usize,
     sources: &Sources,
     progress: &Progress,
 ) -> Result<Gathered> {
-    let snapshot = Snapshot::of(project, None)?;
-    let (generator, own) = (generator(&snapshot)?, Own::in_project(project, &snapshot)?);
-    let mut check = Check::to_store(brands.to_vec(), &snapshot.fonts)?;
-    // With an added dot, what is registered is somebody's ordinary shorter name.
-    let of_brand = |brand: &Brand| {
-        generator
-            .names(std::slice::from_ref(brand), top)
-            .into_iter()
-            .filter(|name| name.parts().subdomain.is_empty() && !own.covers(name))
-    };
-    let variants = brands
+    ensure!(
+        !brands.is_empty(),
+        "There is no brand to make variants of. Add one first"
+    );
+    let generator = Generator::of(Some(project), "")?;
+    let mut variants = Vec::new();
+    for brand in brands {
+        let mut names = generator.names(std::slice::from_ref(brand), top);
+        // With an added dot, what is registered is somebody's ordinary shorter name.
+        names.retain(|name| name.parts().subdomain.is_empty());
+        for (standing, name) in project.standings(&names)?.iter().zip(names) {
+            if !standing.is_own {
+                variants.push(Sighting {
+                    name,
+                    date: None,
+                    variant_of: Some(brand.domain.clone()),
+                });
+            }
+        }
+    }
+    let names = variants
         .iter()
-        .flat_map(|brand| of_brand(brand).map(move |name| (name, &brand.domain)))
-        .collect_vec();
-    let gathered = look_up(
-        variants.iter().map(|(name, _)| name.clone()).collect(),
-        sources,
-        Some(project),
-        progress,
-    )?;
-    let registered: FxHashSet<&Name> = gathered
+        .map(|variant| variant.name.clone())
+        .collect();
+    let mut gathered = look_up(names, sources, progress)?;
+    let registered = gathered
         .seen
         .iter()
-        .filter(|(_, seen)| seen.state == State::Registered)
-        .map(|(name, _)| name)
-        .collect();
-    if registered.is_empty() {
-        return Ok(gathered);
-    }
-    check.feeds(
-        &[Source::text(
-            "Registered variants",
-            &registered.iter().sorted().join("\n"),
-        )
-        .into()],
-        progress,
-    )?;
-    // A variant that is known to be registered is shown even where the scanner would pass it over.
-    let least = Sensitivity::default().least_score();
-    let mut found: FxHashMap<_, _> = check.checked[0]
-        .findings
-        .drain(..)
-        .map(|finding| ((finding.name.clone(), finding.brand.clone()), finding))
-        .collect();
-    for (name, brand) in variants
-        .into_iter()
-        .filter(|(name, _)| registered.contains(name))
-    {
-        let plain = Finding {
-            name: name.clone(),
-            brand: brand.clone(),
-            score: least,
-            kinds: Kinds::default(),
-            reason: "A registered variant of your name.".to_owned(),
-        };
-        let finding = found.entry((name, brand.clone())).or_insert(plain);
-        finding.score = finding.score.max(least);
-    }
-    check.checked[0].findings = found.into_values().collect();
-    check.store(project, progress)?;
+        .filter(|(_, seen)| seen.state == State::Registered);
+    let registered: FxHashSet<&Name> = registered.map(|(name, _)| name).collect();
+    variants.retain(|variant| registered.contains(&variant.name));
+    gathered.variants = variants;
     Ok(gathered)
 }
 
 pub fn predictions(project: &Project) -> Result<Vec<Name>> {
-    let stored: Option<StoredForecast> = project.stored_json(Slot::Forecast)?;
-    Ok(stored
-        .into_iter()
-        .flat_map(|stored| stored.forecast.candidates)
-        .map(|candidate| candidate.name)
-        .collect())
+    let Some(stored) = project.stored_json::<StoredForecast>(Slot::Forecast)? else {
+        return Ok(Vec::new());
+    };
+    let candidates = stored.forecast.candidates.into_iter();
+    Ok(candidates.map(|candidate| candidate.name).collect())
 }
 
 /// A zone is searched for the project's findings, predictions and top variants.
-pub fn import(project: &mut Project, source: &Source, progress: &Progress) -> Result<Gathered> {
-    let snapshot = Snapshot::of(project, None)?;
-    let each = (1_000_000 / snapshot.brands.len().max(1)).min(20_000);
-    let possible = [
-        generator(&snapshot)?.names(&snapshot.brands, each),
-        predictions(project)?,
-    ]
-    .concat();
-    let wanted = possible
-        .iter()
-        .chain(snapshot.findings.iter().map(|stored| &stored.finding.name))
-        .map(|name| name.parts().domain)
-        .collect();
-    let mut seen = lookup::imported::read(source, &wanted, progress)?;
-    project.observe(&mut seen)?;
+pub fn import(project: Option<&Project>, source: &Source, progress: &Progress) -> Result<Gathered> {
+    refuse_a_project(source)?;
+    let mut wanted = Vec::new();
+    if let Some(project) = project {
+        let brands = project.brands()?;
+        let each = (VARIANTS_IN_A_ZONE / brands.len().max(1)).min(VARIANTS_OF_A_BRAND_IN_A_ZONE);
+        wanted.extend(Generator::of(Some(project), "")?.names(&brands, each));
+        wanted.extend(predictions(project)?);
+        wanted.extend(project.all_names()?);
+    }
+    let domains = wanted.iter().map(|name| name.parts().domain).collect();
     Ok(Gathered {
-        seen,
-        remarks: Vec::new(),
+        seen: lookup::imported::read(source, &domains, progress)?,
+        import: Some(source.title()),
+        ..Gathered::default()
     })
 }

@@ -1,14 +1,18 @@
 //! One function for each thing that a user can do. The window and the command line both call these.
 
+pub mod brands;
 pub mod check;
 pub mod compare;
+pub mod decide;
 pub mod evidence;
 pub mod example;
+pub mod export;
 pub mod families;
 pub mod fonts;
 pub mod forecast;
 pub mod home;
 pub mod lists;
+pub mod log;
 pub mod lookups;
 pub mod presentation;
 pub mod query;
@@ -18,48 +22,49 @@ pub mod rules;
 pub mod sheets;
 pub mod snapshot;
 pub mod summary;
+pub mod takedown;
 pub mod training;
 pub mod variants;
 pub mod vision;
 
 use anyhow::Result;
 
-use crate::compute::{DeviceFailed, Hardware};
-
-#[derive(Debug, thiserror::Error)]
-#[error("The job stopped on an internal error: {0}")]
-struct Panicked(String);
-
-/// Runs a job, and turns a panic in it into an error so that the program and the project live on.
-pub fn guarded<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| {
-        let text = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(Panicked(text.unwrap_or("no detail").to_owned()).into())
-    })
-}
+use crate::compute::{DeviceFailed, Hardware, ReadFailed};
+use crate::panics::{Panicked, guarded};
 
 /// A lost card or exhausted memory comes out of wgpu as a panic or a failed read. Both become [`DeviceFailed`].
 pub fn on_device<T: Send>(
     hardware: &Hardware,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    let is_the_card = |error: &anyhow::Error| {
-        hardware.is_gpu && (error.is::<Panicked>() || error.is::<crate::compute::ReadFailed>())
-    };
     // Inside the pool, each of the many short parallel passes starts without waking a thread.
-    rayon::scope(|_| guarded(work)).map_err(|error| {
-        if is_the_card(&error) {
-            error.context(DeviceFailed)
-        } else {
-            error
+    match rayon::scope(|_| guarded(work)) {
+        Err(error) if hardware.is_gpu && (error.is::<Panicked>() || error.is::<ReadFailed>()) => {
+            Err(error.context(DeviceFailed))
         }
-    })
+        outcome => outcome,
+    }
 }
 
-/// An error and its causes on one line, safe to show.
+fn on_one_line(text: &str) -> String {
+    crate::name::inert(&text.replace('\n', " ")).into_owned()
+}
+
+/// Logs an error as it is, and returns it in [`plain_words`].
 pub fn message(error: &anyhow::Error) -> String {
-    crate::name::inert(&format!("{error:#}").replace('\n', " ")).into_owned()
+    tracing::warn!("{}", on_one_line(&format!("{error:#}")));
+    plain_words(error)
+}
+
+/// An error and its causes on one line, safe to show, and with none of SQLite's codes.
+pub fn plain_words(error: &anyhow::Error) -> String {
+    let mut causes = Vec::new();
+    for cause in error.chain() {
+        if let Some(plain) = crate::project::plainly(cause) {
+            causes.push(plain.to_owned());
+            break;
+        }
+        causes.push(cause.to_string());
+    }
+    on_one_line(&causes.join(": "))
 }

@@ -9,6 +9,7 @@ use crate::compute::Hardware;
 use crate::lookalike::variant::{self, Registrability, Technique};
 use crate::lookalike::{Brand, Finding, Swap, closest_swaps};
 use crate::name::Name;
+use crate::project::{Filter, Project};
 use crate::vision::Strip;
 
 /// Variants are counted among this many of the most dangerous.
@@ -28,7 +29,7 @@ pub struct Show {
     pub worst: Vec<Finding>,
 }
 
-pub fn prepare(brand: &Brand, snapshot: &Snapshot) -> Result<Show> {
+pub fn prepare(brand: &Brand, project: &Project, snapshot: &Snapshot) -> Result<Show> {
     let is_allowed = |name: &Name| {
         matches!(
             variant::registrability(name),
@@ -78,15 +79,18 @@ pub fn prepare(brand: &Brand, snapshot: &Snapshot) -> Result<Show> {
             )
         })
         .count();
-    let threats = snapshot
-        .visible(None)
-        .filter(|case| case.is_threat())
-        .map(|case| &case.stored.finding);
-    let found = threats
-        .filter(|finding| finding.brand == brand.domain)
-        .collect_vec();
+    let imitations = Filter {
+        brand: Some(brand.domain.clone()),
+        only_imitations: true,
+        ..Filter::default()
+    };
+    let found = project.cases(&imitations)?;
+    let scored = found
+        .iter()
+        .map(|case| &case.finding)
+        .filter(|finding| finding.is_scored());
     let is_checked =
-        !snapshot.runs.is_empty() && snapshot.brands.iter().any(|own| own.domain == brand.domain);
+        !snapshot.checks.is_empty() && snapshot.brands.iter().any(|own| own.domain == brand.domain);
     Ok(Show {
         brand: brand.domain.clone(),
         line_up,
@@ -94,9 +98,8 @@ pub fn prepare(brand: &Brand, snapshot: &Snapshot) -> Result<Show> {
         imagined,
         allowed: (!allowed.is_empty()).then_some((single, allowed.len())),
         found: is_checked.then_some(found.len()),
-        worst: found
-            .into_iter()
-            .unique_by(|finding| finding.name.parts().domain)
+        worst: scored
+            .unique_by(|finding| finding.name.site())
             .take(4)
             .cloned()
             .collect(),

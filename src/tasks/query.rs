@@ -1,17 +1,12 @@
-//! Searches, filters, folds and sorts a project's findings.
+//! Folds a project's findings into rows, and sorts them.
 
-use std::sync::Arc;
-
-use jiff::civil::Date;
+use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::rules::Hider;
-use super::snapshot::{Case, Snapshot};
-use super::summary::day;
-use crate::lookalike::{Kind, Level};
+use crate::lookalike::Kind;
 use crate::name::Name;
-use crate::project::{Status, StoredFinding};
+use crate::project::{Case, CheckId, Filter, Project};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
@@ -25,127 +20,115 @@ pub enum Order {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
-    pub search: String,
-    pub brand: Option<Name>,
-    pub level: Option<Level>,
-    pub kind: Option<Kind>,
-    pub status: Option<Status>,
-    /// Only what the latest check was the first to find.
-    pub only_fresh: bool,
-    pub first_seen: Option<Date>,
-    /// What this hides, in place of what shows.
-    pub hidden_by: Option<Hider>,
+    pub filter: Filter,
     pub order: Order,
     pub reversed: bool,
 }
 
-/// Each row is the hosts under one registrable domain that imitate one brand.
+impl From<Filter> for Query {
+    fn from(filter: Filter) -> Self {
+        Self {
+            filter,
+            ..Self::default()
+        }
+    }
+}
+
+/// What tells a row from the others, from one listing to the next: a site and a brand.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RowKey(String, Option<Name>);
+
+/// The findings at one moment. Each row is the hosts of one site that imitate one brand.
 pub struct Rows {
-    pub snapshot: Arc<Snapshot>,
     pub query: Query,
-    /// Positions among the snapshot's findings, row after row, each row's worst first.
-    hosts: Vec<u32>,
-    ends: Vec<u32>,
-    /// The row of each of the snapshot's findings.
-    row_of: Vec<Option<u32>>,
-    pub unfiltered: usize,
-    pub fresh: usize,
-    pub hidden: usize,
+    /// Row after row, each row's worst first.
+    cases: Vec<Case>,
+    /// Where each row ends among the cases.
+    ends: Vec<usize>,
+    /// How many different names there are in all the rows.
+    pub names: u64,
+    /// The project's at that moment, to tell what has arrived since.
+    pub findings_edition: String,
+    pub latest_check: Option<CheckId>,
 }
 
 impl Query {
-    pub fn rows(&self, snapshot: Arc<Snapshot>) -> Rows {
-        // A pasted link or defanged name finds its host.
-        let typed = self.search.trim().to_lowercase();
-        let host = typed.parse::<Name>().ok();
-        let matches = |case: &Case| {
-            let finding = &case.stored.finding;
-            self.brand
-                .as_ref()
-                .is_none_or(|brand| *brand == finding.brand)
-                && self
-                    .level
-                    .is_none_or(|level| level == finding.score.level())
-                && self.kind.is_none_or(|kind| finding.kinds.has(kind))
-                && self.status.is_none_or(|status| status == case.status)
-                && (!self.only_fresh || snapshot.is_fresh(case.stored))
-                && self
-                    .first_seen
-                    .is_none_or(|date| date == day(case.stored.first_seen))
-                && (finding.name.ascii().contains(&typed)
-                    || host.as_ref() == Some(&finding.name)
-                    || finding.name.unicode().contains(&typed)
-                    || case.note.to_lowercase().contains(&typed))
-        };
-        let sifted: Vec<_> = snapshot.sifted(None).collect();
-        let visible = || sifted.iter().filter(|(_, hider)| hider.is_none());
-        let (unfiltered, fresh) = (
-            visible().count(),
-            visible()
-                .filter(|(case, _)| snapshot.is_fresh(case.stored))
-                .count(),
-        );
-        let found = sifted
-            .par_iter()
-            .filter(|(case, hider)| *hider == self.hidden_by && matches(case));
-        let found: Vec<_> = found
-            .map(|(case, _)| {
-                (
-                    case,
-                    (
-                        case.stored.finding.name.parts().domain,
-                        &case.stored.finding.brand,
-                    ),
-                )
-            })
+    pub fn rows(&self, project: &Project) -> Result<Rows> {
+        let (cases, editions, checks) = project.consistently(|| {
+            Ok((
+                project.cases(&self.filter)?,
+                project.editions()?,
+                project.checks()?,
+            ))
+        })?;
+        let names: rustc_hash::FxHashSet<_> = cases.iter().map(|case| &case.finding.name).collect();
+        let names = names.len() as u64;
+        let (row_of_case, leaders) = fold(&cases);
+        let places = self.places(&leaders);
+        let mut ends = vec![0; leaders.len()];
+        let mut placed: Vec<_> = row_of_case
+            .iter()
+            .map(|&row| places[row])
+            .zip(cases)
             .collect();
-
-        let (mut leaders, mut row_by_domain) = (
-            Vec::<&Case>::new(),
-            FxHashMap::with_capacity_and_hasher(found.len(), Default::default()),
-        );
-        let mut hosts: Vec<(usize, u32)> = Vec::with_capacity(found.len());
-        for (case, domain) in found {
-            let row = *row_by_domain.entry(domain).or_insert(leaders.len());
-            leaders.extend((row == leaders.len()).then_some(case));
-            hosts.push((row, case.position as u32));
+        // Stable, so that each row's worst stays first. By score, they are nearly in order already.
+        placed.par_sort_by_key(|&(place, _)| place);
+        for (at, &(place, _)) in placed.iter().enumerate() {
+            ends[place] = at + 1;
         }
+        Ok(Rows {
+            query: self.clone(),
+            cases: placed.into_iter().map(|(_, case)| case).collect(),
+            ends,
+            names,
+            findings_edition: editions.findings,
+            latest_check: checks.first().map(|check| check.id),
+        })
+    }
+
+    /// Where each row stands in the order, by its worst host.
+    fn places(&self, leaders: &[&Case]) -> Vec<usize> {
         let mut order: Vec<usize> = (0..leaders.len()).collect();
-        let finding = |&row: &usize| &leaders[row].stored.finding;
+        let finding = |&row: &usize| &leaders[row].finding;
+        let first_kind = |row: &usize| finding(row).kinds.iter().next().map(Kind::title);
         // Stable, so that the worst come first among equals.
         match self.order {
             Order::Score => {}
             Order::Name => order.par_sort_by_cached_key(|row| finding(row).name.unicode()),
             Order::Brand => order.par_sort_by_key(|row| &finding(row).brand),
-            Order::Kind => order
-                .par_sort_by_cached_key(|row| finding(row).kinds.iter().next().map(Kind::title)),
-            Order::Status => order.par_sort_by_key(|&row| leaders[row].status),
+            Order::Kind => order.par_sort_by_cached_key(first_kind),
+            Order::Status => order.par_sort_by_key(|&row| leaders[row].standing.status),
         }
         if self.reversed {
             order.reverse();
         }
-        let mut place = vec![0; order.len()];
-        (0..).zip(order).for_each(|(at, row)| place[row] = at);
-        hosts.par_sort_unstable_by_key(|&(row, position)| (place[row], position));
-        let (mut row_of, mut ends) = (vec![None; snapshot.findings.len()], vec![0; place.len()]);
-        for (end, &(row, position)) in (1..).zip(&hosts) {
-            (row_of[position as usize], ends[place[row] as usize]) = (Some(place[row]), end);
+        let mut places = vec![0; order.len()];
+        for (place, row) in order.into_iter().enumerate() {
+            places[row] = place;
         }
-        let (hosts, hidden) = (
-            hosts.into_iter().map(|(_, position)| position).collect(),
-            sifted.len() - unfiltered,
-        );
-        Rows {
-            snapshot: snapshot.clone(),
-            query: self.clone(),
-            hosts,
-            ends,
-            row_of,
-            unfiltered,
-            fresh,
-            hidden,
-        }
+        places
     }
+}
+
+/// The row of each case, and the first case of each row.
+fn fold(cases: &[Case]) -> (Vec<usize>, Vec<&Case>) {
+    let sites: Vec<&str> = cases
+        .par_iter()
+        .map(|case| case.finding.name.site())
+        .collect();
+    let mut rows = FxHashMap::with_capacity_and_hasher(cases.len(), Default::default());
+    let mut row_of_case = Vec::with_capacity(cases.len());
+    let mut leaders = Vec::new();
+    for (case, site) in cases.iter().zip(sites) {
+        let row = *rows
+            .entry((site, &case.finding.brand))
+            .or_insert(leaders.len());
+        if row == leaders.len() {
+            leaders.push(case);
+        }
+        row_of_case.push(row);
+    }
+    (row_of_case, leaders)
 }
 
 impl Rows {
@@ -157,34 +140,41 @@ impl Rows {
         self.ends.is_empty()
     }
 
-    pub fn findings(&self) -> usize {
-        self.hosts.len()
-    }
-
-    pub fn hosts(&self, row: usize) -> impl ExactSizeIterator<Item = Case<'_>> {
-        let end = |row: usize| {
-            self.ends
-                .get(row)
-                .map_or(self.hosts.len(), |&end| end as usize)
+    /// The worst first. Empty for a row past the end.
+    pub fn hosts(&self, row: usize) -> &[Case] {
+        let Some(&end) = self.ends.get(row) else {
+            return &[];
         };
-        self.hosts[row.checked_sub(1).map_or(0, end)..end(row)]
-            .iter()
-            .map(|&position| self.snapshot.case(position as usize))
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.cases[start..end]
     }
 
     /// The row's worst host.
-    pub fn get(&self, row: usize) -> Option<Case<'_>> {
-        self.hosts(row).next()
+    pub fn leader(&self, row: usize) -> Option<&Case> {
+        self.hosts(row).first()
     }
 
-    /// Where a finding from another snapshot stands here.
-    pub fn position_of(&self, stored: &StoredFinding) -> Option<usize> {
-        let rank = super::check::rank;
-        let at = self
-            .snapshot
-            .findings
-            .binary_search_by(|other| rank(&other.finding).cmp(&rank(&stored.finding)))
-            .ok()?;
-        self.row_of[at].map(|row| row as usize)
+    pub fn key(&self, row: usize) -> Option<RowKey> {
+        let finding = &self.leader(row)?.finding;
+        Some(RowKey(
+            finding.name.site().to_owned(),
+            finding.brand.clone(),
+        ))
     }
+
+    pub fn position_of(&self, RowKey(site, brand): &RowKey) -> Option<usize> {
+        (0..self.len()).find(|&row| {
+            let finding = &self.hosts(row)[0].finding;
+            finding.name.is_under(site) && finding.brand == *brand && finding.name.site() == site
+        })
+    }
+}
+
+/// The cases, with what has been decided on them since they were listed.
+pub fn up_to_date(project: &Project, mut cases: Vec<Case>) -> Result<Vec<Case>> {
+    let standings = project.standings(cases.iter().map(|case| &case.finding.name))?;
+    for (case, standing) in cases.iter_mut().zip(standings) {
+        case.standing = standing;
+    }
+    Ok(cases)
 }

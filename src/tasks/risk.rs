@@ -2,13 +2,15 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::snapshot::Snapshot;
+use super::lists::{Lists, refuse_a_project};
 use crate::export::{Cell, Sheet};
 use crate::import::{Input, Reading, Table};
+use crate::lookup::Observation;
 use crate::name::Name;
 use crate::progress::{Progress, counted, percent};
-use crate::project::{Project, Slot, Status};
+use crate::project::{Filter, Project, Slot, Status};
 pub use crate::risk::train;
 use crate::risk::{Comparison, Entry, Labels, Verdict};
 
@@ -30,79 +32,117 @@ pub fn choose(project: &mut Project, chosen: usize) -> Result<()> {
             chosen,
             ..comparison
         },
+        None,
     )
 }
 
-/// Names, with whatever evidence the project has about them.
-pub fn table_of(names: impl Iterator<Item = impl ToString>, snapshot: Option<&Snapshot>) -> Table {
-    let snapshot = snapshot.filter(|snapshot| !snapshot.observations.is_empty());
-    let row = |name: String| {
-        let evidence = snapshot.map(|snapshot| {
-            let seen = name
-                .parse()
-                .ok()
-                .and_then(|name| snapshot.observation(&name))
-                .cloned()
-                .unwrap_or_default();
-            let address = seen
-                .addresses
-                .iter()
-                .flatten()
-                .next()
-                .map(ToString::to_string);
-            let has_mail = seen
-                .mail_servers
-                .map(|servers| (!servers.is_empty()).to_string());
-            [address, seen.country, seen.owner, seen.registrar, has_mail]
-                .map(Option::unwrap_or_default)
-        });
-        [name]
-            .into_iter()
-            .chain(evidence.into_iter().flatten())
-            .collect()
-    };
-    let titles = ["domain", "ip", "country", "owner", "registrar", "has_mail"].map(str::to_owned);
+/// What lookups have said of names, if there is a project.
+#[derive(Default)]
+pub struct Evidence(FxHashMap<Name, Observation>);
+
+const EVIDENCE_COLUMNS: [&str; 5] = ["ip", "country", "owner", "registrar", "has_mail"];
+
+/// The columns that a table of bare names has.
+pub fn empty_table(has_evidence: bool) -> Table {
+    let mut titles = vec!["domain".to_owned()];
+    if has_evidence {
+        titles.extend(EVIDENCE_COLUMNS.map(str::to_owned));
+    }
     Table {
-        titles: titles[..if snapshot.is_some() { 6 } else { 1 }].to_vec(),
-        rows: names.map(|name| row(name.to_string())).collect(),
+        titles,
+        rows: Vec::new(),
         decimal_comma: false,
     }
 }
 
-/// The project's confirmed and dismissed findings, as a labelled table.
-pub fn decided(snapshot: &Snapshot) -> (Table, Labels) {
-    let all = snapshot.decisions.iter().filter(|(_, decision)| {
-        decision.status.is_proven_bad() || decision.status == Status::Dismissed
-    });
-    let all = all.sorted_by_key(|(name, _)| *name).collect_vec();
-    let mut table = table_of(all.iter().map(|(name, _)| *name), Some(snapshot));
-    table.titles.push(LABEL.to_owned());
-    for (row, (_, decision)) in table.rows.iter_mut().zip(all) {
-        row.push(
-            if decision.status.is_proven_bad() {
-                "confirmed"
-            } else {
-                "dismissed"
-            }
-            .to_owned(),
-        );
+impl Evidence {
+    pub fn of(project: &Project) -> Result<Self> {
+        project.observations().map(Self)
     }
-    (
+
+    /// The names, each with whatever is known of it or of its site.
+    pub fn table(&self, names: impl Iterator<Item = impl ToString>) -> Table {
+        let mut table = empty_table(!self.0.is_empty());
+        for name in names {
+            let mut row = vec![name.to_string()];
+            if !self.0.is_empty() {
+                let seen = self.about(&row[0]).cloned().unwrap_or_default();
+                let address = seen
+                    .addresses
+                    .iter()
+                    .flatten()
+                    .next()
+                    .map(ToString::to_string);
+                let has_mail = seen
+                    .mail_servers
+                    .map(|servers| (!servers.is_empty()).to_string());
+                let cells = [address, seen.country, seen.owner, seen.registrar, has_mail];
+                row.extend(cells.map(Option::unwrap_or_default));
+            }
+            table.rows.push(row);
+        }
+        table
+    }
+
+    fn about(&self, name: &str) -> Option<&Observation> {
+        let name: Name = name.parse().ok()?;
+        self.0
+            .get(&name)
+            .or_else(|| self.0.get(&name.site().parse::<Name>().ok()?))
+    }
+}
+
+/// The project's findings, each name once.
+pub fn findings_table(project: &Project) -> Result<Table> {
+    let cases = project.cases(&Filter::default())?;
+    Ok(Evidence::of(project)?.table(cases.iter().map(|case| &case.finding.name).unique()))
+}
+
+/// A table to learn from.
+pub struct Examples {
+    pub title: String,
+    pub table: Table,
+    pub labels: Labels,
+}
+
+/// The project's confirmed and dismissed findings.
+pub fn decided(project: &Project) -> Result<Examples> {
+    let statuses = vec![Status::Confirmed, Status::Reported, Status::Dismissed];
+    let mut cases = project.cases(&Filter {
+        statuses,
+        ..Filter::default()
+    })?;
+    cases.retain(|case| !case.standing.is_own);
+    cases.sort_by(|a, b| a.finding.name.cmp(&b.finding.name));
+    cases.dedup_by(|a, b| a.finding.name == b.finding.name);
+    let mut table = Evidence::of(project)?.table(cases.iter().map(|case| &case.finding.name));
+    table.titles.push(LABEL.to_owned());
+    for (row, case) in table.rows.iter_mut().zip(cases) {
+        let label = if case.standing.is_proven_bad() {
+            "confirmed"
+        } else {
+            "dismissed"
+        };
+        row.push(label.to_owned());
+    }
+    Ok(Examples {
+        title: "your decisions".to_owned(),
         table,
-        Labels {
+        labels: Labels {
             column: LABEL.to_owned(),
             malicious: None,
         },
-    )
+    })
 }
 
 /// One row for each row of a table with titles, so that scores can be pasted back, or else for each name in a list.
 pub fn read_to_score(
     input: Input,
     entry: &Entry,
-    snapshot: Option<&Snapshot>,
+    evidence: &Evidence,
     progress: &Progress,
 ) -> Result<(Table, Vec<Reading>)> {
+    refuse_a_project(&input.source)?;
     let source = input
         .source
         .repeatable()
@@ -117,7 +157,7 @@ pub fn read_to_score(
     {
         return Ok((Table::read(&source, None, progress)?, Vec::new()));
     }
-    let (readings, names): (_, Vec<_>) = super::lists::read(
+    let (readings, names): (_, Vec<_>) = Lists::read(
         &[Input {
             source: source.clone(),
             ..input
@@ -125,6 +165,7 @@ pub fn read_to_score(
         false,
         progress,
     )?
+    .0
     .into_iter()
     .unzip();
     let names = names.into_iter().concat();
@@ -147,10 +188,10 @@ pub fn read_to_score(
             .filter(|(table, at)| table.titles == sample.titles && names_in(table, *at) == names)
         {
             Some((table, at)) => (
-                table_of(table.rows.iter().map(|row| &row[at]), snapshot),
+                evidence.table(table.rows.iter().map(|row| &row[at])),
                 readings,
             ),
-            None => (table_of(names.iter(), snapshot), readings),
+            None => (evidence.table(names.iter()), readings),
         },
     )
 }

@@ -1,15 +1,16 @@
 //! The columns of each kind of result.
 
+use std::borrow::Borrow;
+
 use rustc_hash::FxHashMap;
 
-use super::snapshot::Case;
 use crate::export::{Cell, Sheet};
 use crate::lookalike::{Brand, Finding};
 use crate::name::Name;
-use crate::project::Status;
+use crate::project::{Case, List, Status};
 
-pub fn names(names: &[Name]) -> Sheet<'_> {
-    Sheet::of_names(names.len(), move |row| &names[row])
+pub fn names(names: &[impl Borrow<Name> + Sync]) -> Sheet<'_> {
+    Sheet::of_names(names.len(), move |row| names[row].borrow())
 }
 
 fn of_findings<'a>(
@@ -17,39 +18,51 @@ fn of_findings<'a>(
     finding: impl Fn(usize) -> &'a Finding + Sync + Copy + 'a,
     brands: &'a [Brand],
 ) -> Sheet<'a> {
-    let written: FxHashMap<&Name, &str> = brands
+    let written = brands
         .iter()
-        .map(|brand| (&brand.domain, brand.written.as_str()))
-        .collect();
+        .map(|brand| (&brand.domain, brand.written.as_str()));
+    let written: FxHashMap<&Name, &str> = written.collect();
+    let score = move |row| Some(finding(row)).filter(|finding| finding.is_scored());
+    let score = move |row| score(row).map(|finding| finding.score);
     Sheet::of_names(rows, move |row| &finding(row).name)
         .column("brand", move |row| {
-            written.get(&finding(row).brand).copied()
+            written.get(finding(row).brand.as_ref()?).copied()
         })
-        .column("score", move |row| Cell::Number(finding(row).score.value()))
-        .column("level", move |row| <&str>::from(finding(row).score.level()))
+        .column("score", move |row| {
+            score(row).map(|score| Cell::Number(score.value()))
+        })
+        .column("level", move |row| {
+            score(row).map(|score| <&str>::from(score.level()))
+        })
         .column("kinds", move |row| finding(row).kinds.to_string())
-        .column("reason", move |row| finding(row).reason.as_str())
+        .column("reason", move |row| finding(row).reason())
 }
 
-pub fn findings<'a>(findings: &'a [&'a Finding], brands: &'a [Brand]) -> Sheet<'a> {
-    of_findings(findings.len(), move |row| findings[row], brands)
+pub fn findings<'a>(findings: &'a [Finding], brands: &'a [Brand]) -> Sheet<'a> {
+    of_findings(findings.len(), move |row| &findings[row], brands)
 }
 
 /// The columns of [`findings`]. A blocklist goes by what was decided.
-pub fn decided_findings<'a>(cases: &'a [Case<'a>], brands: &'a [Brand]) -> Sheet<'a> {
-    of_findings(cases.len(), move |row| &cases[row].stored.finding, brands)
-        .confirmed_where(move |row| cases[row].status.is_proven_bad())
-        .cleared_where(move |row| cases[row].status == Status::Dismissed)
+pub fn decided_findings<'a>(cases: &'a [Case], brands: &'a [Brand]) -> Sheet<'a> {
+    of_findings(cases.len(), move |row| &cases[row].finding, brands)
+        .confirmed_where(move |row| cases[row].standing.status.is_proven_bad())
+        .cleared_where(move |row| cases[row].standing.status == Status::Dismissed)
 }
 
-pub fn cases<'a>(cases: &'a [Case<'a>], brands: &'a [Brand]) -> Sheet<'a> {
+pub fn cases<'a>(cases: &'a [Case], brands: &'a [Brand], lists: &'a [List]) -> Sheet<'a> {
+    let titles = lists
+        .iter()
+        .map(|list| (list.id, list.reading.title.as_str()));
+    let titles: FxHashMap<_, _> = titles.collect();
     decided_findings(cases, brands)
-        .column("status", move |row| <&str>::from(cases[row].status))
-        .column("note", move |row| cases[row].note)
-        .column("first_seen", move |row| {
-            cases[row].stored.first_seen.to_string()
+        .column("status", move |row| {
+            <&str>::from(cases[row].standing.status)
         })
-        .column("last_seen", move |row| {
-            cases[row].stored.last_seen.to_string()
+        .column("note", move |row| cases[row].standing.note.as_str())
+        .column("first_seen", move |row| cases[row].first_seen.timestamp())
+        .column("last_seen", move |row| cases[row].last_seen.timestamp())
+        .column("source", move |row| {
+            titles.get(&cases[row].source?).copied()
         })
+        .column("decided_by", move |row| cases[row].standing.author.as_str())
 }

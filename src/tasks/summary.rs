@@ -2,123 +2,110 @@
 
 use std::cmp::Reverse;
 use std::hash::Hash;
-use std::sync::LazyLock;
 
+use anyhow::Result;
 use itertools::Itertools;
-use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 
-use super::snapshot::Snapshot;
+use crate::calendar::Period;
 use crate::lookalike::{Finding, Kind, Level};
 use crate::name::Name;
-use crate::project::Status;
+use crate::project::{Filter, Project, Status};
 
-/// In the user's time zone.
-pub fn day(time: Timestamp) -> Date {
-    static ZONE: LazyLock<TimeZone> = LazyLock::new(TimeZone::system);
-    ZONE.to_datetime(time).date()
-}
+const WORST_SHOWN: usize = 6;
 
-pub fn spoken(date: Date) -> String {
-    date.strftime("%-d %b %Y").to_string()
-}
-
-fn parse_day(text: &str) -> Result<Date, &'static str> {
-    text.parse().or(Err("write it as 2027-01-31"))
-}
-
-/// The days on which findings were first seen, both ends included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
-pub struct Period {
-    /// The first day, as 2027-01-31
-    #[arg(long, value_name = "DATE", value_parser = parse_day)]
-    pub from: Option<Date>,
-    /// The last day
-    #[arg(long, value_name = "DATE", value_parser = parse_day)]
-    pub to: Option<Date>,
-}
-
-impl Period {
-    pub fn last_days(days: i64) -> Self {
-        Self {
-            from: Some(
-                day(Timestamp::now())
-                    .saturating_sub(jiff::SignedDuration::from_hours(24 * (days - 1))),
-            ),
-            to: None,
-        }
-    }
-
-    pub fn holds(self, time: Timestamp) -> bool {
-        self.from.is_none_or(|from| day(time) >= from) && self.to.is_none_or(|to| day(time) <= to)
-    }
-}
-
-#[derive(Default)]
+/// Every count is of names, and of imitations alone unless it says otherwise.
 pub struct Summary {
-    pub total: usize,
-    pub fresh: usize,
+    pub imitations: usize,
+    /// The names that were found and then dismissed, or are the user's own.
+    pub set_aside: u64,
+    /// First found by the latest check.
+    pub fresh: u64,
     pub high: usize,
     pub by_day: Vec<(Date, usize)>,
-    /// These three have the commonest first.
+    /// These three have the commonest first. A name counts under each of its brands and kinds.
     pub by_brand: Vec<(Name, usize)>,
     pub by_kind: Vec<(Kind, usize)>,
     pub by_status: Vec<(Status, usize)>,
-    /// The worst that were not dismissed, one for each domain.
+    /// One for each site.
     pub worst: Vec<(Finding, Status)>,
 }
 
 fn commonest<T: Hash + Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
-    items
-        .counts()
-        .into_iter()
+    let counts = items.counts().into_iter();
+    counts
         .sorted_by_key(|(item, count)| (Reverse(*count), item.clone()))
         .collect()
 }
 
 impl Summary {
-    pub fn of(snapshot: &Snapshot, period: Period) -> Self {
-        let cases = snapshot
-            .visible(None)
-            .filter(|case| period.holds(case.stored.first_seen))
+    /// Of what was first seen in the period.
+    pub fn of(project: &Project, period: Period) -> Result<Self> {
+        let all = Filter {
+            first_seen: period,
+            ..Filter::default()
+        };
+        let imitations = Filter {
+            only_imitations: true,
+            ..all.clone()
+        };
+        let (cases, set_aside, fresh) = project.consistently(|| {
+            let set_aside = Filter {
+                statuses: vec![Status::Dismissed, Status::Ours],
+                ..all
+            };
+            let mut fresh = 0;
+            if let Some(latest) = project.checks()?.first() {
+                fresh = project.count_names(&Filter {
+                    new_in: vec![latest.id],
+                    ..imitations.clone()
+                })?;
+            }
+            Ok((
+                project.cases(&imitations)?,
+                project.count_names(&set_aside)?,
+                fresh,
+            ))
+        })?;
+        // The worst come first, so each name is counted at its highest score.
+        let names = cases
+            .iter()
+            .unique_by(|case| &case.finding.name)
             .collect_vec();
-        let findings = || cases.iter().map(|case| &case.stored.finding);
-        let threats = cases.iter().filter(|case| case.is_threat());
-        Self {
-            total: cases.len(),
-            fresh: cases
-                .iter()
-                .filter(|case| snapshot.is_fresh(case.stored))
-                .count(),
-            high: findings()
-                .filter(|finding| finding.score.level() == Level::High)
-                .count(),
-            by_day: cases
-                .iter()
-                .map(|case| day(case.stored.first_seen))
-                .counts()
-                .into_iter()
-                .sorted()
-                .collect(),
-            by_brand: commonest(findings().map(|finding| &finding.brand))
+        let is_high = |finding: &Finding| finding.score.level() == Level::High;
+        let kinds = cases.iter().flat_map(|case| {
+            let finding = &case.finding;
+            finding.kinds.iter().map(move |kind| (kind, &finding.name))
+        });
+        let by_brand = commonest(cases.iter().filter_map(|case| case.finding.brand.as_ref()));
+        let scored = names.iter().filter(|case| case.finding.is_scored());
+        let worst = scored
+            .unique_by(|case| case.finding.name.site())
+            .take(WORST_SHOWN);
+        let by_day = names.iter().map(|case| case.first_seen.day).counts();
+        Ok(Self {
+            imitations: names.len(),
+            set_aside,
+            fresh,
+            high: names.iter().filter(|case| is_high(&case.finding)).count(),
+            by_day: by_day.into_iter().sorted().collect(),
+            by_brand: by_brand
                 .into_iter()
                 .map(|(brand, count)| (brand.clone(), count))
                 .collect(),
-            by_kind: commonest(findings().flat_map(|finding| finding.kinds.iter())),
-            by_status: commonest(cases.iter().map(|case| case.status)),
-            worst: threats
-                .unique_by(|case| case.stored.finding.name.parts().domain)
-                .take(6)
-                .map(|case| (case.stored.finding.clone(), case.status))
+            by_kind: commonest(kinds.unique().map(|(kind, _)| kind)),
+            by_status: commonest(names.iter().map(|case| case.standing.status)),
+            worst: worst
+                .map(|case| (case.finding.clone(), case.standing.status))
                 .collect(),
-        }
+        })
     }
 
     pub fn with_status(&self, status: Status) -> usize {
-        self.by_status
+        let counted = self
+            .by_status
             .iter()
-            .find(|(counted, _)| *counted == status)
-            .map_or(0, |&(_, count)| count)
+            .find(|(counted, _)| *counted == status);
+        counted.map_or(0, |&(_, count)| count)
     }
 }

@@ -1,13 +1,15 @@
 //! Trains PhishGAN or the Identifier, with checkpoints and a live view.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
+use super::on_device;
 use super::vision::Models;
-use super::{guarded, on_device};
 use crate::compute::{Checkpoint, Curves, Hardware};
+use crate::panics::guarded;
 use crate::progress::{Latest, Progress};
 use crate::project::{Project, Slot};
 use crate::vision::{
@@ -243,8 +245,44 @@ pub fn save_in(
     checkpoint: &[u8],
     finished: bool,
 ) -> Result<()> {
-    let [model, latest] = network.slots().map(|slot| (slot, Some(checkpoint)));
-    project.store(&[latest, model][..1 + usize::from(finished)])
+    let [model, latest] = network.slots();
+    project.write(|project| {
+        project.store(latest, checkpoint, None)?;
+        if finished {
+            project.store(model, checkpoint, None)?;
+        }
+        Ok(())
+    })
+}
+
+/// Goes back to the shipped model.
+pub fn forget(project: &mut Project, network: Network) -> Result<()> {
+    project.write(|project| {
+        for slot in network.slots() {
+            project.clear(slot)?;
+        }
+        Ok(())
+    })
+}
+
+/// Where the checkpoints go until the weights are finished, so that they replace no good ones.
+pub fn checkpoint_beside(weights: &Path) -> PathBuf {
+    weights.with_added_extension("checkpoint")
+}
+
+pub fn save_as(weights: &Path, checkpoint: &[u8], finished: bool) -> Result<()> {
+    let save = |path: &Path| crate::export::save(path, |out| Ok(out.write_all(checkpoint)?));
+    let unfinished = checkpoint_beside(weights);
+    if !finished {
+        // A device such as /dev/null has no place beside it.
+        let is_device = weights.exists() && !weights.is_file();
+        return if is_device { Ok(()) } else { save(&unfinished) };
+    }
+    save(weights)?;
+    if unfinished.is_file() {
+        std::fs::remove_file(unfinished)?;
+    }
+    Ok(())
 }
 
 pub type ScenarioResults = Vec<(Lessons, [scenarios::Outcome; 3])>;

@@ -3,14 +3,12 @@
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::rules::Own;
-use super::snapshot::Snapshot;
 use crate::export::{Cell, Sheet};
 use crate::glyph::{FontId, Fonts};
 use crate::lookalike::variant::{self, Alphabet, Assessment, Registrability, Technique, Variant};
 use crate::lookalike::{Aligner, Brand};
+use crate::lookup::State;
 use crate::name::{Name, inert};
 use crate::progress::Progress;
 use crate::project::Project;
@@ -97,7 +95,7 @@ pub fn parse_lure_words(text: &str) -> Result<Vec<String>> {
 }
 
 pub struct Generator {
-    fonts: Fonts,
+    pub fonts: Fonts,
     alphabet: Alphabet,
     lure_words: Vec<String>,
 }
@@ -111,14 +109,24 @@ impl Generator {
         }
     }
 
-    fn of(&self, brand: &Brand) -> impl Iterator<Item = Variant> {
+    /// With the project's fonts and lure words, and `more_words`.
+    pub fn of(project: Option<&Project>, more_words: &str) -> Result<Self> {
+        let mut lure_words = parse_lure_words(more_words)?;
+        let Some(project) = project else {
+            return Ok(Self::new(Fonts::bundled(), lure_words));
+        };
+        lure_words.extend(parse_lure_words(&project.settings()?.lure_words)?);
+        Ok(Self::new(project.usable_fonts()?.fonts, lure_words))
+    }
+
+    fn variants(&self, brand: &Brand) -> impl Iterator<Item = Variant> {
         variant::variants(brand, &self.alphabet, &self.lure_words).take(variant::MAX_VARIANTS)
     }
 
     /// The names alone, which is several times quicker than describing them.
     pub fn names(&self, brands: &[Brand], limit: usize) -> Vec<Name> {
         let of_brand = |brand| {
-            self.of(brand)
+            self.variants(brand)
                 .take(limit)
                 .map(|variant| variant.name)
                 .collect_vec()
@@ -138,65 +146,35 @@ impl Generator {
         brand: &Brand,
         limit: usize,
         filter: &Filter,
-        project: Option<(&Project, &Snapshot)>,
+        project: Option<&Project>,
         progress: &Progress,
     ) -> Result<Vec<Described>> {
         let aligner = Aligner::new(self.fonts.likeness().clone());
-        let (mut own, mut found) = (Own::default(), FxHashSet::default());
-        if let Some((project, snapshot)) = project {
-            own = Own::in_project(project, snapshot)?;
-            found.extend(snapshot.findings.iter().flat_map(|stored| {
-                [
-                    stored.finding.name.ascii(),
-                    stored.finding.name.parts().domain,
-                ]
-            }));
-        }
-        let mut described = Vec::new();
-        let wanted = self.of(brand).filter(|variant| {
+        let describe = |(variant, known): (Variant, Option<Known>)| Described {
+            assessment: variant::assess(&variant.name, &brand.domain, &aligner, &self.fonts),
+            brand: brand.domain.clone(),
+            variant,
+            known,
+        };
+        let is_wanted = |variant: &Variant| {
             filter
                 .technique
                 .is_none_or(|technique| technique == variant.technique)
-        });
-        for chunk in &wanted.chunks(limit.clamp(256, 8192)) {
+        };
+        let mut described = Vec::new();
+        for chunk in &self
+            .variants(brand)
+            .filter(is_wanted)
+            .chunks(limit.clamp(256, 8192))
+        {
             let chunk = chunk.collect_vec();
-            let listed = match project {
-                Some((project, _)) => {
-                    project.are_listed(chunk.iter().map(|variant| &variant.name))?
-                }
-                None => vec![false; chunk.len()],
-            };
-            let snapshot = project.map(|(_, snapshot)| snapshot);
-            let describe = |(variant, listed): (Variant, bool)| {
-                let name = &variant.name;
-                let known = [
-                    (own.covers(name), Known::Yours),
-                    (found.contains(name.ascii()), Known::Found),
-                    (
-                        snapshot.is_some_and(|snapshot| snapshot.is_registered(name)),
-                        Known::Registered,
-                    ),
-                    (listed, Known::Listed),
-                ];
-                let known = known
-                    .into_iter()
-                    .find(|(applies, _)| *applies)
-                    .map(|(_, known)| known);
-                Described {
-                    assessment: variant::assess(name, &brand.domain, &aligner, &self.fonts),
-                    brand: brand.domain.clone(),
-                    variant,
-                    known,
-                }
+            let known = match project {
+                Some(project) => project.consistently(|| known_to(project, &chunk))?,
+                None => vec![None; chunk.len()],
             };
             progress.advance(chunk.len() as u64)?;
-            described.par_extend(
-                chunk
-                    .into_par_iter()
-                    .zip(listed)
-                    .map(describe)
-                    .filter(|described| filter.admits(described)),
-            );
+            let chunk = chunk.into_par_iter().zip(known).map(describe);
+            described.par_extend(chunk.filter(|described| filter.admits(described)));
             if described.len() >= limit {
                 break;
             }
@@ -204,6 +182,31 @@ impl Generator {
         described.truncate(limit);
         Ok(described)
     }
+}
+
+fn known_to(project: &Project, variants: &[Variant]) -> Result<Vec<Option<Known>>> {
+    let names = || variants.iter().map(|variant| &variant.name);
+    let parents_of_own = project.parents_of_own_names()?;
+    let standings = project.standings(names())?;
+    let found = project.are_found(names())?;
+    let listed = project.are_listed(names())?;
+    let mut known = Vec::new();
+    for (name, standing, is_found, is_listed) in itertools::izip!(names(), standings, found, listed)
+    {
+        let seen = project.observation(name)?;
+        known.push(
+            if standing.is_own || parents_of_own.contains(name.ascii()) {
+                Some(Known::Yours)
+            } else if is_found {
+                Some(Known::Found)
+            } else if seen.is_some_and(|seen| seen.state == State::Registered) {
+                Some(Known::Registered)
+            } else {
+                is_listed.then_some(Known::Listed)
+            },
+        );
+    }
+    Ok(known)
 }
 
 pub fn sheet<'a>(rows: &'a [&'a Described], fonts: &'a Fonts) -> Sheet<'a> {

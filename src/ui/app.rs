@@ -1,16 +1,19 @@
 //! Holds the window's state, and carries out requests between frames.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use egui::{Context, Event, ThemePreference, Ui, ViewportCommand};
+use anyhow::Result;
+use egui::{Context, ThemePreference, Ui, ViewportCommand};
 
 use super::chrome::{self, Notice};
 use super::command::Command;
-use super::dialogs::{self, Destination, Dialog, NamesDialog};
+use super::dialogs::{self, Confirm, Destination, Dialog, NamesDialog, SkippedLines};
+use super::events::Event;
+use super::keyboard::{InputQueue, Keyboard, Pressed};
 use super::presentation::Presentation;
 use super::screens::{Screen, Screens, Welcome};
 use super::shell::{Request, Shell};
-use super::store::Store;
+use super::store::{Store, project_name};
 use super::theme;
 use crate::cli::Start;
 use crate::glyph::Fonts;
@@ -19,8 +22,13 @@ use crate::project::{Purpose, is_project};
 use crate::tasks::home::{Appearance, Home};
 use crate::tasks::{self, message};
 
+const OPENING: &str = "Opening the project";
+/// On a lower screen, the usual size would not fit with its frame and the task bar.
+const LOWEST_SCREEN_FOR_USUAL_SIZE: f32 = 860.0;
+
 pub struct App {
     shell: Shell,
+    keyboard: Keyboard,
     open: Option<(Store, Screens)>,
     welcome: Welcome,
     presentation: Option<Presentation>,
@@ -33,17 +41,14 @@ pub struct App {
 impl App {
     pub fn new(ctx: &Context, home: Home, start: Start) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(InputQueue::default());
         let preferences = home.preferences();
         set_appearance(ctx, preferences.appearance);
+        let last_project = preferences.recent.first().filter(|path| path.exists());
         let first = match start {
             Start::Project(path) => Some(Request::Open(path)),
             Start::Example => Some(Request::Run(Command::OpenExample)),
-            Start::LastProject => preferences
-                .recent
-                .first()
-                .filter(|path| path.exists())
-                .cloned()
-                .map(Request::Open),
+            Start::LastProject => last_project.cloned().map(Request::Open),
         };
         let shell = Shell {
             ctx: ctx.clone(),
@@ -56,6 +61,7 @@ impl App {
         };
         Self {
             shell,
+            keyboard: Keyboard::default(),
             open: None,
             welcome: Welcome::default(),
             presentation: None,
@@ -66,83 +72,151 @@ impl App {
     }
 
     fn collect_outcomes(&mut self) {
-        let Shell { jobs, requests, .. } = &mut self.shell;
-        let before = jobs.len();
-        jobs.retain(|job| {
+        let mut finished = Vec::new();
+        self.shell.jobs.retain(|job| {
             let Some(outcome) = job.outcome.poll() else {
                 return true;
             };
-            requests.extend(
-                outcome.unwrap_or_else(|error| match error.is::<Cancelled>() {
-                    true => vec![Request::Tell("Cancelled.".to_owned())],
-                    false => vec![Request::Warn(message(&error))],
-                }),
-            );
+            finished.push((job.project.clone(), outcome));
             false
         });
+        for (project, outcome) in finished {
+            self.finish_job(project.as_deref(), outcome);
+        }
         if let Some((store, _)) = &mut self.open {
-            if jobs.len() < before {
-                store.refresh();
+            for notice in store.update() {
+                notice.add_to(&mut self.notices);
             }
-            requests.extend(
-                store
-                    .update()
-                    .iter()
-                    .map(|error| Request::Warn(message(error))),
-            );
+        }
+    }
+
+    /// A job of another project is only reported. It changes nothing on screen.
+    fn finish_job(&mut self, project: Option<&Path>, outcome: Result<Event>) {
+        let store = self.open.as_ref().map(|(store, _)| store);
+        if let Some(store) = store {
+            store.refresh();
+        }
+        let elsewhere = project.filter(|&project| store.is_none_or(|store| store.path != project));
+        let place = elsewhere.map(|project| format!("In {}: ", project_name(project)));
+        let notice = match (outcome, place) {
+            (Ok(event), None) => return self.take_in(event),
+            (Ok(event), Some(place)) => Notice::news(place + event.summary()),
+            (Err(error), _) if error.is::<Cancelled>() => Notice::news("Cancelled.".to_owned()),
+            (Err(error), place) => Notice::problem(place.unwrap_or_default() + &message(&error)),
+        };
+        notice.add_to(&mut self.notices);
+    }
+
+    fn take_in(&mut self, event: Event) {
+        let shell = &mut self.shell;
+        match event {
+            Event::Done(summary) => shell.tell(summary),
+            Event::Checked { summary, news } => {
+                shell.tell(summary);
+                if let Some((_, screens)) = &mut self.open {
+                    screens.check_finished(news);
+                }
+            }
+            Event::BrandsAdded { summary, skipped } => {
+                shell.tell(summary);
+                if let Some(reading) = skipped.filter(|_| self.dialog.is_none()) {
+                    shell.ask(SkippedLines(reading));
+                }
+            }
+            Event::BrandsLookLikeAFeed { why, brands } => {
+                let text = format!("{why}. To look for lookalikes in it, use Check a list.");
+                let add = move |shell: &mut Shell, store: &Store| {
+                    dialogs::add_brands_regardless(shell, store, brands);
+                };
+                shell.ask(Confirm::new(
+                    "Are these your brands?",
+                    &text,
+                    "Add them all the same",
+                    add,
+                ));
+            }
+            Event::DeviceFailed { why, title, work } => {
+                let text = format!("{why}. The work can go on from its last checkpoint.");
+                let go_on = move |shell: &mut Shell, store: &Store| {
+                    shell.compute_again_on_processor(store, title, work);
+                };
+                shell.ask(Confirm::new(
+                    "The graphics card failed",
+                    &text,
+                    "Go on with the processor",
+                    go_on,
+                ));
+            }
+            Event::ProjectCreated(path) => shell.request(Request::Open(path)),
+            Event::ProjectOpened(store) => {
+                shell.change_preferences(|preferences| preferences.remember(&store.path));
+                self.notices.clear();
+                self.switch_to(Some(*store));
+            }
+        }
+    }
+
+    /// Whatever was on screen belonged to the project before.
+    fn switch_to(&mut self, store: Option<Store>) {
+        let title = match &store {
+            Some(store) => format!("{} – Glyphwatch", project_name(&store.path)),
+            None => "Glyphwatch".to_owned(),
+        };
+        self.shell
+            .ctx
+            .send_viewport_cmd(ViewportCommand::Title(title));
+        self.open = store.map(|store| (store, Screens::default()));
+        self.dialog = None;
+        self.welcome = Welcome::default();
+        self.leave_presentation();
+    }
+
+    fn leave_presentation(&mut self) {
+        if self.presentation.take().is_some() {
+            self.shell
+                .ctx
+                .send_viewport_cmd(ViewportCommand::Fullscreen(false));
+        }
+    }
+
+    fn carry_out_requests(&mut self) {
+        while !self.shell.requests.is_empty() {
+            let request = self.shell.requests.remove(0);
+            self.carry_out(request);
         }
     }
 
     fn carry_out(&mut self, request: Request) {
-        match request {
-            Request::Run(command) => self.run(command),
-            Request::Show(screen) => self
-                .open
-                .iter_mut()
-                .for_each(|(_, screens)| screens.current = screen),
-            Request::Findings(query) => self
-                .open
-                .iter_mut()
-                .for_each(|(_, screens)| screens.show_findings(query.clone())),
-            Request::Follow(link) => self
-                .open
-                .iter_mut()
-                .for_each(|(_, screens)| screens.follow(&link)),
-            Request::Open(path) => {
+        match (request, &mut self.open) {
+            (Request::Run(command), _) => self.run(command),
+            (Request::Open(path), _) => {
+                // The one that was asked for last is the one to show, however long the others take.
+                self.shell.jobs.retain(|job| job.name != OPENING);
                 let ctx = self.shell.ctx.clone();
-                self.shell.start("Opening the project", move |_| {
-                    Ok(vec![Request::Opened(Box::new(Store::open(&path, ctx)?))])
-                });
+                let open =
+                    move |_: &_| Ok(Event::ProjectOpened(Box::new(Store::open(&path, ctx)?)));
+                self.shell.start(OPENING, open);
             }
-            Request::Opened(store) => {
-                self.shell
-                    .change_preferences(|preferences| preferences.remember(&store.path));
-                self.shell
-                    .ctx
-                    .send_viewport_cmd(ViewportCommand::Title(format!(
-                        "{} – Glyphwatch",
-                        store.name()
-                    )));
-                self.notices.clear();
-                self.open = Some((*store, Screens::default()));
-            }
-            Request::Ask(dialog) => self.dialog = Some(dialog),
-            Request::Tell(text) => Notice::add(&mut self.notices, text, false),
-            Request::Warn(text) => Notice::add(&mut self.notices, text, true),
+            (Request::Ask(dialog), _) => self.dialog = Some(dialog),
+            (Request::Notify(notice), _) => notice.add_to(&mut self.notices),
+            (_, None) => {}
+            (Request::Show(screen), Some((_, screens))) => screens.current = screen,
+            (Request::Findings(filter), Some((_, screens))) => screens.show_findings(filter),
+            (Request::AwaitCheck, Some((_, screens))) => screens.await_check(),
+            (Request::Follow(link), Some((_, screens))) => screens.follow(&link),
         }
     }
 
     fn run(&mut self, command: Command) {
         let shell = &mut self.shell;
+        let keep = |purpose| NamesDialog::new(Destination::Keep(purpose));
         match (command, &mut self.open) {
             (Command::NewProject, _) => dialogs::new_project(shell),
             (Command::OpenProject, _) => dialogs::open_project(shell),
             (Command::OpenExample, _) => {
                 let home = shell.home.clone();
                 shell.start("Preparing the example", move |progress| {
-                    Ok(vec![Request::Open(tasks::example::prepare(
-                        &home, progress,
-                    )?)])
+                    tasks::example::prepare(&home, progress).map(Event::ProjectCreated)
                 });
             }
             (Command::Appearance(appearance), _) => {
@@ -150,27 +224,20 @@ impl App {
                 shell.change_preferences(|preferences| preferences.appearance = appearance);
             }
             (Command::Device(choice), _) => {
-                shell.change_preferences(|preferences| preferences.device = choice)
+                shell.change_preferences(|preferences| preferences.device = choice);
             }
+            (Command::SaveLog, _) => dialogs::save_log(shell),
             (Command::Quit, _) => shell.ctx.send_viewport_cmd(ViewportCommand::Close),
             (_, None) => {}
-            (Command::CloseProject, _) => {
-                shell
-                    .ctx
-                    .send_viewport_cmd(ViewportCommand::Title("Glyphwatch".to_owned()));
-                (self.open, self.dialog, self.welcome) = (None, None, Welcome::default());
-            }
+            (Command::CloseProject, _) => self.switch_to(None),
             (Command::SaveCopy, Some((store, _))) => dialogs::save_copy(shell, store),
             (Command::CheckList, _) => shell.ask(NamesDialog::new(Destination::Check)),
+            (Command::AddName, _) => shell.ask(dialogs::AddName::default()),
             (Command::AddBrands, _) => shell.ask(NamesDialog::new(Destination::Brands)),
-            (Command::KeepList, _) => shell.ask(NamesDialog::new(Destination::Keep(Purpose::Kept))),
-            (Command::AddPortfolio, _) => {
-                shell.ask(NamesDialog::new(Destination::Keep(Purpose::Portfolio)))
-            }
-            (Command::AddKnownGood, _) => {
-                shell.ask(NamesDialog::new(Destination::Keep(Purpose::KnownGood)))
-            }
-            (Command::Report, _) => dialogs::save_report(shell),
+            (Command::KeepList, _) => shell.ask(keep(Purpose::Kept)),
+            (Command::AddPortfolio, _) => shell.ask(keep(Purpose::Portfolio)),
+            (Command::AddKnownGood, _) => shell.ask(keep(Purpose::KnownGood)),
+            (Command::Report, Some((store, _))) => dialogs::save_report(shell, store),
             (Command::Present, Some((store, _))) => {
                 shell
                     .ctx
@@ -178,7 +245,7 @@ impl App {
                 self.presentation = Some(Presentation::new(store));
             }
             (Command::Discover, Some((store, _))) => {
-                dialogs::discover(shell, store.snapshot.brands.clone())
+                dialogs::discover(shell, store.snapshot.brands.clone());
             }
             (Command::ImportEvidence, _) => dialogs::import_evidence(shell),
             (Command::LoadFont, _) => dialogs::load_font(shell),
@@ -188,41 +255,37 @@ impl App {
         }
     }
 
+    fn read_keys(&mut self, ctx: &Context) {
+        let is_in_dialog = self.dialog.is_some() || self.presentation.is_some();
+        let is_deciding =
+            matches!(&self.open, Some((_, screens)) if screens.current == Screen::Lookalikes);
+        match self.keyboard.read(ctx, is_in_dialog) {
+            Some(Pressed::Command(command)) => self.shell.run(command),
+            Some(Pressed::StrayLetter) if is_deciding => {
+                self.shell
+                    .tell("That looked like typing, so it decided nothing. Ctrl+F searches.");
+            }
+            _ => {}
+        }
+    }
+
     /// Dropped files and pasted text go where the current screen would put them.
     fn receive(&mut self, ctx: &Context) {
-        let files: Vec<PathBuf> = ctx.input_mut(|input| {
-            input
-                .raw
-                .dropped_files
-                .drain(..)
-                .map(|file| file.path().to_owned())
-                .collect()
-        });
-        let pasted = |event: &Event| {
-            if let Event::Paste(text) = event {
-                Some(text.clone())
-            } else {
-                None
-            }
+        let dropped = ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
+        let files: Vec<PathBuf> = dropped.iter().map(|file| file.path().to_owned()).collect();
+        let text = if ctx.text_edit_focused() {
+            None
+        } else {
+            pasted(ctx)
         };
-        let text = ctx
-            .input(|input| input.events.iter().find_map(pasted))
-            .filter(|_| !ctx.text_edit_focused());
         if files.is_empty() && text.is_none() {
             return;
         }
-        let is_font = |path: &PathBuf| {
-            path.extension().is_some_and(|ending| {
-                ["ttf", "otf", "ttc"]
-                    .iter()
-                    .any(|font| ending.eq_ignore_ascii_case(font))
-            })
-        };
         match (&mut self.dialog, &self.open, files.as_slice()) {
             (Some(dialog), _, _) => dialog.receive(files, text),
             (_, _, [path]) if is_project(path) => self.shell.request(Request::Open(path.clone())),
-            (_, Some((store, _)), [_, ..]) if files.iter().all(is_font) => {
-                dialogs::load_fonts(&mut self.shell, store, files)
+            (_, Some((store, _)), [_, ..]) if files.iter().all(|path| is_font(path)) => {
+                dialogs::load_fonts(&mut self.shell, store, files);
             }
             (_, Some((_, screens)), _) => {
                 let mut dialog = NamesDialog::new(match screens.current {
@@ -235,61 +298,25 @@ impl App {
                 dialog.receive(files, text);
                 self.shell.ask(dialog);
             }
-            (_, None, _) => self.shell.request(Request::Tell(
-                "First type the domain to protect, or open a project.".to_owned(),
-            )),
+            (_, None, _) => self
+                .shell
+                .tell("First type the domain to protect, or open a project."),
         }
     }
-}
 
-fn set_appearance(ctx: &Context, appearance: Appearance) {
-    ctx.set_theme(match appearance {
-        Appearance::System => ThemePreference::System,
-        Appearance::Light => ThemePreference::Light,
-        Appearance::Dark => ThemePreference::Dark,
-    });
-}
-
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn draw(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        if !std::mem::replace(&mut self.fonts_ready, true) {
-            // With its frame and the task bar, the usual size would not fit.
-            if ctx
-                .input(|input| input.viewport().monitor_size)
-                .is_some_and(|screen| screen.y < 860.0)
-            {
-                ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
-            }
-            return ctx.request_repaint();
-        }
-        self.collect_outcomes();
-        self.receive(&ctx);
-        if self.dialog.is_none() && self.presentation.is_none() {
-            self.shell
-                .requests
-                .extend(Command::pressed(&ctx).into_iter().map(Request::Run));
-        }
-        while !self.shell.requests.is_empty() {
-            let request = self.shell.requests.remove(0);
-            self.carry_out(request);
-        }
         let shell = &mut self.shell;
-        shell.pictures.begin_frame(
-            &ctx,
-            &self
-                .open
-                .as_ref()
-                .map_or_else(Fonts::bundled, |(store, _)| store.snapshot.fonts.clone()),
-        );
-        if let (Some(presentation), Some((store, _))) = (&mut self.presentation, &self.open) {
+        let store = self.open.as_ref().map(|(store, _)| store);
+        let fonts = store.map_or_else(Fonts::bundled, |store| store.snapshot.fonts.clone());
+        shell.pictures.begin_frame(&ctx, &fonts);
+        if let (Some(presentation), Some(store)) = (&mut self.presentation, store) {
             if !presentation.ui(ui, shell, store) {
-                ctx.send_viewport_cmd(ViewportCommand::Fullscreen(false));
-                self.presentation = None;
+                self.leave_presentation();
             }
             return;
         }
-        chrome::status_bar_ui(ui, shell, self.open.as_ref().map(|(store, _)| store));
+        chrome::status_bar_ui(ui, shell, store);
         match &mut self.open {
             Some((store, screens)) => {
                 chrome::sidebar_ui(ui, shell, store, screens.current);
@@ -304,5 +331,50 @@ impl eframe::App for App {
             self.open.as_ref().map(|(store, _)| store),
         );
         chrome::notices_ui(&ctx, &mut self.notices);
+    }
+}
+
+fn pasted(ctx: &Context) -> Option<String> {
+    ctx.input(|input| {
+        input.events.iter().find_map(|event| match event {
+            egui::Event::Paste(text) => Some(text.clone()),
+            _ => None,
+        })
+    })
+}
+
+fn is_font(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["ttf", "otf", "ttc"]
+        .iter()
+        .any(|font| ending.eq_ignore_ascii_case(font))
+}
+
+fn set_appearance(ctx: &Context, appearance: Appearance) {
+    ctx.set_theme(match appearance {
+        Appearance::System => ThemePreference::System,
+        Appearance::Light => ThemePreference::Light,
+        Appearance::Dark => ThemePreference::Dark,
+    });
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        if !self.fonts_ready {
+            self.fonts_ready = true;
+            let screen = ctx.input(|input| input.viewport().monitor_size);
+            if screen.is_some_and(|screen| screen.y < LOWEST_SCREEN_FOR_USUAL_SIZE) {
+                ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
+            }
+            return ctx.request_repaint();
+        }
+        // Keys come before the jobs' outcomes, since they were pressed at what was on screen before.
+        self.read_keys(&ctx);
+        self.carry_out_requests();
+        self.collect_outcomes();
+        self.receive(&ctx);
+        self.carry_out_requests();
+        self.draw(ui);
     }
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Button, Context, Frame, Margin, Panel, ProgressBar, RichText, Ui, vec2};
 
 use super::command::{Command, DEVICES, PROJECT_MENU, submenus};
+use super::jobs::Job;
 use super::screens::Screen;
 use super::shell::{Request, Shell};
-use super::store::Store;
+use super::store::{Store, project_name};
 use super::theme::{self, L, M, S, XS, palette};
 use super::widgets::{self, caption, clipped, named, on_the_right};
 use crate::name::inert;
@@ -27,10 +28,11 @@ pub fn sidebar_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, current: Screen
         .show(ui, |ui| {
             let width = ui.available_width();
             ui.add_space(XS);
-            let button = Button::new(RichText::new(store.name()).font(theme::bold(14.0)))
-                .right_text("▾")
-                .truncate()
-                .min_size(vec2(width, 34.0));
+            let button =
+                Button::new(RichText::new(project_name(&store.path)).font(theme::bold(14.0)))
+                    .right_text("▾")
+                    .truncate()
+                    .min_size(vec2(width, 34.0));
             let (menu, _) = egui::containers::menu::MenuButton::from_button(button)
                 .ui(ui, |ui| menu_ui(ui, shell, store));
             named(menu, "Project menu");
@@ -86,9 +88,9 @@ fn menu_ui(ui: &mut Ui, shell: &mut Shell, store: &Store) {
         }
     };
     ui.spacing_mut().item_spacing.y = 0.0;
-    PROJECT_MENU
-        .into_iter()
-        .for_each(|command| item(ui, shell, command));
+    for command in PROJECT_MENU {
+        item(ui, shell, command);
+    }
     if shell
         .preferences
         .recent
@@ -101,12 +103,13 @@ fn menu_ui(ui: &mut Ui, shell: &mut Shell, store: &Store) {
     for (title, commands) in submenus() {
         ui.menu_button(title, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            commands
-                .into_iter()
-                .for_each(|command| item(ui, shell, command));
+            for command in commands {
+                item(ui, shell, command);
+            }
         });
     }
     ui.separator();
+    item(ui, shell, Command::SaveLog);
     item(ui, shell, Command::Quit);
 }
 
@@ -134,96 +137,91 @@ pub fn status_bar_ui(ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) {
             ui.spacing_mut().interact_size.y = 22.0;
             ui.spacing_mut().button_padding.y = 2.0;
             on_the_right(ui, |ui| {
-                let device = shell
-                    .hardware()
-                    .map_or("No device".to_owned(), |hardware| hardware.name.clone());
-                let button =
-                    Button::new(RichText::new(format!("{device} ▾")).small().weak()).frame(false);
-                let (menu, _) =
-                    egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
-                        for command in DEVICES {
-                            if ui
-                                .radio(
-                                    command == Command::Device(shell.preferences.device),
-                                    command.title(),
-                                )
-                                .clicked()
-                            {
-                                shell.run(command);
-                            }
-                        }
-                    });
-                named(menu, "Device for models");
-                if shell.preferences.lookups.is_none() {
-                    caption(ui, "Offline ·").on_hover_text("Nothing leaves this machine.");
-                } else if ui
-                    .button("Lookups are on")
-                    .on_hover_text(
-                        "Names leave this machine only when you look them up. Click to switch off.",
-                    )
-                    .clicked()
-                {
-                    shell.change_preferences(|preferences| preferences.lookups = None);
-                }
+                device_ui(ui, shell);
+                lookups_ui(ui, shell);
                 ui.with_layout(
                     egui::Layout::left_to_right(egui::Align::Center),
                     |ui| match (shell.jobs.last(), store) {
-                        (Some(job), _) => {
-                            let status = job.progress.status();
-                            if ui
-                                .add_enabled(!job.progress.is_cancelled(), Button::new("Cancel"))
-                                .clicked()
-                            {
-                                job.progress.cancel();
-                            }
-                            let paused = job.progress.is_paused();
-                            if job.pausable
-                                && ui.button(if paused { "Resume" } else { "Pause" }).clicked()
-                            {
-                                job.progress.set_paused(!paused);
-                            }
-                            let bar = ProgressBar::new(status.fraction.unwrap_or(0.0))
-                                .desired_width(140.0)
-                                .desired_height(6.0)
-                                .fill(palette(ui).accent);
-                            named(ui.add(bar), "Progress");
-                            let left = status
-                                .time_left
-                                .map(|left| format!(" · {} left", roughly(left)))
-                                .unwrap_or_default();
-                            let others = if shell.jobs.len() > 1 {
-                                format!(" · and {} more", shell.jobs.len() - 1)
-                            } else {
-                                String::new()
-                            };
-                            clipped(
-                                ui,
-                                RichText::new(format!("{}{left}{others}", status.title)).small(),
-                            );
-                            if !paused {
-                                ui.ctx().request_repaint_after(Duration::from_millis(150));
-                            }
-                        }
-                        (None, Some(store)) if store.snapshot.settings.is_example => {
-                            widgets::badge(ui, "Example", palette(ui).warning);
-                            caption(ui, "Every name in this project is made up.");
-                        }
-                        (None, Some(store)) => {
-                            clipped(
-                                ui,
-                                RichText::new(format!(
-                                    "Saved in {}",
-                                    inert(&store.path.to_string_lossy())
-                                ))
-                                .small()
-                                .weak(),
-                            );
-                        }
+                        (Some(job), _) => job_ui(ui, job, shell.jobs.len() - 1, store),
+                        (None, Some(store)) => project_ui(ui, store),
                         (None, None) => {}
                     },
                 );
             });
         });
+}
+
+fn device_ui(ui: &mut Ui, shell: &mut Shell) {
+    let device = shell
+        .hardware()
+        .map_or("No device".to_owned(), |hardware| hardware.name.clone());
+    let button = Button::new(RichText::new(format!("{device} ▾")).small().weak()).frame(false);
+    let (menu, _) = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+        for command in DEVICES {
+            let is_chosen = command == Command::Device(shell.preferences.device);
+            if ui.radio(is_chosen, command.title()).clicked() {
+                shell.run(command);
+            }
+        }
+    });
+    named(menu, "Device for models");
+}
+
+fn lookups_ui(ui: &mut Ui, shell: &mut Shell) {
+    if shell.preferences.lookups.is_none() {
+        caption(ui, "Offline ·").on_hover_text("Nothing leaves this machine.");
+        return;
+    }
+    let about = "Names leave this machine only when you look them up. Click to switch off.";
+    if ui.button("Lookups are on").on_hover_text(about).clicked() {
+        shell.change_preferences(|preferences| preferences.lookups = None);
+    }
+}
+
+fn job_ui(ui: &mut Ui, job: &Job, other_jobs: usize, store: Option<&Store>) {
+    const REDRAW_EVERY: Duration = Duration::from_millis(150);
+    let status = job.progress.status();
+    if ui
+        .add_enabled(!job.progress.is_cancelled(), Button::new("Cancel"))
+        .clicked()
+    {
+        job.progress.cancel();
+    }
+    let paused = job.progress.is_paused();
+    if job.pausable && ui.button(if paused { "Resume" } else { "Pause" }).clicked() {
+        job.progress.set_paused(!paused);
+    }
+    let bar = ProgressBar::new(status.fraction.unwrap_or(0.0))
+        .desired_width(140.0)
+        .desired_height(6.0)
+        .fill(palette(ui).accent);
+    named(ui.add(bar), "Progress");
+    let mut text = status.title;
+    if let Some(project) = &job.project
+        && store.is_none_or(|store| store.path != *project)
+    {
+        text = format!("In {}: {text}", project_name(project));
+    }
+    if let Some(left) = status.time_left {
+        text += &format!(" · {} left", roughly(left));
+    }
+    if other_jobs > 0 {
+        text += &format!(" · and {other_jobs} more");
+    }
+    clipped(ui, RichText::new(text).small());
+    if !paused {
+        ui.ctx().request_repaint_after(REDRAW_EVERY);
+    }
+}
+
+fn project_ui(ui: &mut Ui, store: &Store) {
+    if store.snapshot.settings.is_example {
+        widgets::badge(ui, "Example", palette(ui).warning);
+        caption(ui, "Every name in this project is made up.");
+    } else {
+        let text = format!("Saved in {}", inert(&store.path.to_string_lossy()));
+        clipped(ui, RichText::new(text).small().weak());
+    }
 }
 
 /// Good news goes by itself. A problem stays until it is dismissed.
@@ -233,13 +231,23 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn add(notices: &mut Vec<Self>, text: String, is_problem: bool) {
-        notices.retain(|notice| notice.text != text && notice.until.is_none());
-        notices.drain(..notices.len().saturating_sub(2));
-        notices.push(Self {
+    pub fn news(text: String) -> Self {
+        const SHOWN_FOR: Duration = Duration::from_secs(6);
+        Self {
             text,
-            until: (!is_problem).then(|| Instant::now() + Duration::from_secs(6)),
-        });
+            until: Some(Instant::now() + SHOWN_FOR),
+        }
+    }
+
+    pub fn problem(text: String) -> Self {
+        Self { text, until: None }
+    }
+
+    /// It takes the place of earlier news, and leaves the last two problems.
+    pub fn add_to(self, notices: &mut Vec<Self>) {
+        notices.retain(|notice| notice.text != self.text && notice.until.is_none());
+        notices.drain(..notices.len().saturating_sub(2));
+        notices.push(self);
     }
 }
 

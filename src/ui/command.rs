@@ -15,6 +15,7 @@ pub enum Command {
     SaveCopy,
     CloseProject,
     CheckList,
+    AddName,
     AddBrands,
     KeepList,
     AddPortfolio,
@@ -25,6 +26,8 @@ pub enum Command {
     Note,
     Undo,
     SelectAll,
+    ShowArrivals,
+    SaveLog,
     Takedown,
     LookUp,
     Discover,
@@ -66,6 +69,7 @@ pub fn submenus() -> Vec<(&'static str, Vec<Command>)> {
             "Add",
             vec![
                 CheckList,
+                AddName,
                 AddBrands,
                 KeepList,
                 AddPortfolio,
@@ -79,7 +83,7 @@ pub fn submenus() -> Vec<(&'static str, Vec<Command>)> {
             STATUSES
                 .map(Mark)
                 .into_iter()
-                .chain([Note, Undo, SelectAll])
+                .chain([Note, Undo, SelectAll, ShowArrivals])
                 .collect(),
         ),
         ("Evidence", vec![LookUp, Discover, ImportEvidence]),
@@ -101,7 +105,7 @@ impl Command {
         PROJECT_MENU
             .into_iter()
             .chain(submenus().into_iter().flat_map(|(_, commands)| commands))
-            .chain([Quit])
+            .chain([SaveLog, Quit])
     }
 
     pub fn title(self) -> &'static str {
@@ -112,6 +116,9 @@ impl Command {
             SaveCopy => "Save a copy…",
             CloseProject => "Close the project",
             CheckList => "Check a list",
+            AddName => "Add a name…",
+            ShowArrivals => "Show what has arrived",
+            SaveLog => "Save the log…",
             AddBrands => "Add brands",
             KeepList => "Keep a list",
             LoadFont => "Load a font file",
@@ -153,6 +160,8 @@ impl Command {
             OpenProject => Key::O,
             CloseProject => Key::W,
             CheckList => Key::L,
+            AddName => Key::K,
+            ShowArrivals => Key::G,
             AddBrands => Key::B,
             Search => Key::F,
             Export => Key::E,
@@ -186,34 +195,19 @@ impl Command {
         ))
     }
 
-    /// The commands whose keys were just pressed, in the order of pressing.
-    pub fn pressed(ctx: &egui::Context) -> Vec<Self> {
-        let typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
-        let usable = |shortcut: &KeyboardShortcut| {
-            !typing
-                || (shortcut.modifiers.command && ![Key::Z, Key::A].contains(&shortcut.logical_key))
+    /// The command that a key stands for. A field keeps the keys that it has a use for.
+    pub fn of_key(event: &egui::Event, has_field: bool) -> Option<Self> {
+        let egui::Event::Key { key, modifiers, .. } = event else {
+            return None;
         };
-        let mut pressed = Vec::new();
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let egui::Event::Key {
-                    key,
-                    modifiers,
-                    pressed: true,
-                    ..
-                } = event
-                else {
-                    return true;
-                };
-                let is_it = |keys: KeyboardShortcut| {
-                    keys.logical_key == *key && modifiers.matches_logically(keys.modifiers)
-                };
-                let command = Self::all()
-                    .find(|command| command.shortcut().filter(usable).is_some_and(is_it));
-                pressed.extend(command);
-                command.is_none()
-            });
-        });
-        pressed
+        let is_for_field = !modifiers.command || [Key::Z, Key::A].contains(key);
+        // Some keyboards type letters with Ctrl+Alt.
+        if modifiers.alt || (has_field && is_for_field) {
+            return None;
+        }
+        let is_it = |keys: KeyboardShortcut| {
+            keys.logical_key == *key && modifiers.matches_logically(keys.modifiers)
+        };
+        Self::all().find(|command| command.shortcut().is_some_and(is_it))
     }
 }

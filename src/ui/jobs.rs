@@ -1,15 +1,16 @@
 //! Work off the interface thread.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, TryRecvError};
 
-use super::shell::Request;
+use super::events::Event;
 use super::store::Store;
+use crate::panics::guarded;
 use crate::progress::Progress;
-use crate::project::{Edition, Project, Slot};
-use crate::tasks::guarded;
+use crate::project::{Edition, Slot};
 
 /// A result on its way from another thread.
 pub struct Pending<T>(Receiver<Result<T>>);
@@ -43,7 +44,9 @@ pub struct Job {
     pub name: String,
     pub progress: Arc<Progress>,
     pub pausable: bool,
-    pub outcome: Pending<Vec<Request>>,
+    /// The one that it was started in, which may no longer be the one on screen.
+    pub project: Option<PathBuf>,
+    pub outcome: Pending<Event>,
 }
 
 /// A value computed in the background from a key. The old value stays until the new one is ready.
@@ -109,9 +112,9 @@ impl<K: PartialEq + Clone, V: Send + 'static> Derived<K, V> {
 
 impl<K, V> Drop for Derived<K, V> {
     fn drop(&mut self) {
-        self.running
-            .iter()
-            .for_each(|(_, progress, _)| progress.cancel());
+        for (_, progress, _) in self.running.iter() {
+            progress.cancel();
+        }
     }
 }
 
@@ -132,13 +135,11 @@ impl<T: serde::de::DeserializeOwned + Send + Sync + 'static> Stored<T> {
     /// Shows the error if it cannot be read.
     pub fn get(&mut self, ui: &mut egui::Ui, store: &Store, slot: Slot) -> Option<Arc<T>> {
         let stored = self.0.get(ui.ctx(), &store.snapshot.edition(slot), || {
-            let path = store.path.clone();
-            move |_| Ok(Project::open(&path)?.stored_json(slot)?.map(Arc::new))
+            store.reader(move |project, _| Ok(project.stored_json(slot)?.map(Arc::new)))
         });
-        self.0
-            .error()
-            .into_iter()
-            .for_each(|error| super::widgets::problem(ui, error));
+        if let Some(error) = self.0.error() {
+            super::widgets::problem(ui, error);
+        }
         stored.as_deref()?.clone()
     }
 }

@@ -13,7 +13,7 @@ use super::jobs::Derived;
 use super::theme::palette;
 use super::widgets::named;
 use crate::glyph::{FontId, Fonts, Marked, tinted};
-use crate::lookalike::Aligner;
+use crate::lookalike::{Aligner, Finding};
 use crate::name::{Name, inert};
 use crate::tasks::evidence::Comparison;
 use crate::vision::Strip;
@@ -115,7 +115,7 @@ impl Pictures {
                 ui.ctx().request_repaint();
             }
             // A font from someone else's project may be damaged in a way that shows only for some letters.
-            let mut picture = crate::tasks::guarded(|| Ok(draw(&self.fonts, scale)))
+            let mut picture = crate::panics::guarded(|| Ok(draw(&self.fonts, scale)))
                 .unwrap_or_else(|_| RgbaImage::new(1, 1));
             let most = ui.input(|input| input.max_texture_side) as u32;
             if picture.width() > most {
@@ -208,7 +208,7 @@ impl Pictures {
     }
 
     /// A name with what sets it apart from the brand pointed out.
-    pub fn suspect(
+    pub fn against(
         &mut self,
         ui: &mut Ui,
         name: &Name,
@@ -216,9 +216,24 @@ impl Pictures {
         aligner: &Aligner,
         lettering: Lettering,
     ) -> Response {
-        self.marked(ui, &name.unicode(), lettering, brand, || {
-            Comparison::new(aligner, brand, name).marks.in_name
-        })
+        let changed = || Comparison::new(aligner, brand, name).marks.in_name;
+        self.marked(ui, &name.unicode(), lettering, brand, changed)
+    }
+
+    /// The same for a finding, if it was found by its spelling.
+    pub fn suspect(
+        &mut self,
+        ui: &mut Ui,
+        finding: &Finding,
+        aligner: &Aligner,
+        lettering: Lettering,
+    ) -> Response {
+        match &finding.brand {
+            Some(brand) if finding.is_scored() => {
+                self.against(ui, &finding.name, brand, aligner, lettering)
+            }
+            _ => self.plain(ui, &finding.name.unicode(), lettering),
+        }
     }
 }
 

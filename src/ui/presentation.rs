@@ -252,14 +252,10 @@ fn found(stage: &mut Stage, show: &Show) {
                 em: (6.0 * stage.unit).round(),
             },
         );
-        stage.pictures.suspect(
-            stage.ui,
-            &finding.name,
-            &finding.brand,
-            &stage.store.aligner,
-            lettering,
-        );
-        stage.line(&format!("passes for {}", finding.brand.shown()));
+        stage
+            .pictures
+            .suspect(stage.ui, finding, &stage.store.aligner, lettering);
+        stage.line(&format!("passes for {}", show.brand.shown()));
     });
     if show.found.is_none() {
         stage.line("Each day's new domains can be checked against it in seconds.");
@@ -328,9 +324,9 @@ impl Presentation {
             .saturating_sub(usize::from(back))
             .min(SLIDES.len() - 1);
         if let Ok(brand) = parse_brand(&self.typed) {
-            let snapshot = store.snapshot.clone();
             self.show = self.derived.get(ui.ctx(), &brand.domain.clone(), || {
-                move |_| prepare(&brand, &snapshot)
+                let snapshot = store.snapshot.clone();
+                store.reader(move |project, _| prepare(&brand, project, &snapshot))
             });
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {

@@ -5,29 +5,32 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::chrome::Notice;
 use super::command::Command;
-use super::dialogs::{Confirm, Dialog};
+use super::dialogs::Dialog;
+use super::events::Event;
 use super::jobs::{Derived, Job, Pending};
 use super::pictures::Pictures;
 use super::screens::{Link, Screen};
 use super::store::Store;
 use crate::compute::{Choice, DeviceFailed, Hardware};
 use crate::progress::Progress;
-use crate::project::Project;
+use crate::project::{Filter, Project};
 use crate::tasks::home::{Home, Preferences};
+use crate::tasks::message;
 
-/// Carried out between frames.
+/// What the user has just asked of the window. It is carried out between frames.
 pub enum Request {
     Run(Command),
     Show(Screen),
     /// Shows these findings.
-    Findings(crate::tasks::query::Query),
+    Findings(Filter),
+    /// A check has been started, and its findings are what the user waits for.
+    AwaitCheck,
     Follow(Link),
     Open(PathBuf),
-    Opened(Box<Store>),
     Ask(Box<dyn Dialog>),
-    Tell(String),
-    Warn(String),
+    Notify(Notice),
 }
 
 pub struct Shell {
@@ -40,9 +43,10 @@ pub struct Shell {
     pub hardware: Derived<Choice, Hardware>,
 }
 
-/// Work on a device. The flag is set when it is tried again on the processor, after the graphics card failed.
+/// Work on a device, which returns what to tell the user.
+/// The flag is set when it is tried again on the processor, after the graphics card failed.
 pub type Computation =
-    Arc<dyn Fn(&mut Project, &Hardware, bool, &Progress) -> Result<Vec<Request>> + Send + Sync>;
+    Arc<dyn Fn(&mut Project, &Hardware, bool, &Progress) -> Result<String> + Send + Sync>;
 
 impl Shell {
     pub fn request(&mut self, request: Request) {
@@ -58,18 +62,31 @@ impl Shell {
         self.request(Request::Ask(Box::new(dialog)));
     }
 
+    pub fn tell(&mut self, text: impl Into<String>) {
+        self.request(Request::Notify(Notice::news(text.into())));
+    }
+
     pub fn start(
         &mut self,
         title: &str,
-        work: impl FnOnce(&Progress) -> Result<Vec<Request>> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<Event> + Send + 'static,
     ) -> &mut Job {
         let progress = Arc::new(Progress::default());
         progress.begin(title, 0);
+        let name = title.to_owned();
         let job = Job {
-            name: title.to_owned(),
+            name: name.clone(),
             progress: progress.clone(),
             pausable: false,
-            outcome: Pending::start(&self.ctx, move || work(&progress)),
+            project: None,
+            outcome: Pending::start(&self.ctx, move || {
+                let started = std::time::Instant::now();
+                // A paused job sleeps in its threads, so they are not those that the screens use.
+                let threads = rayon::ThreadPoolBuilder::new().build()?;
+                let outcome = threads.install(|| work(&progress));
+                tracing::info!(job = name, is_ok = outcome.is_ok(), took = ?started.elapsed(), "ended");
+                outcome
+            }),
         };
         self.ctx.request_repaint();
         self.jobs.push_mut(job)
@@ -80,16 +97,20 @@ impl Shell {
         &mut self,
         store: &Store,
         title: &str,
-        work: impl FnOnce(&mut Project, &Progress) -> Result<Vec<Request>> + Send + 'static,
+        work: impl FnOnce(&mut Project, &Progress) -> Result<Event> + Send + 'static,
     ) -> &mut Job {
         let path = store.path.clone();
-        self.start(title, move |progress| {
+        let job = self.start(title, move |progress| {
             work(&mut Project::open(&path)?, progress)
-        })
+        });
+        job.project = Some(store.path.clone());
+        job
     }
 
-    pub fn is_running(&self, name: &str) -> bool {
-        self.jobs.iter().any(|job| job.name == name)
+    /// In this project.
+    pub fn is_running(&self, store: &Store, name: &str) -> bool {
+        let mut jobs = self.jobs.iter();
+        jobs.any(|job| job.name == name && job.project.as_ref() == Some(&store.path))
     }
 
     /// The chosen device, once it has been found.
@@ -102,18 +123,27 @@ impl Shell {
     /// Says why, if there is no device.
     pub fn hardware_ui(&mut self, ui: &mut egui::Ui) -> Option<Arc<Hardware>> {
         let hardware = self.hardware();
-        self.hardware.error().into_iter().for_each(|error| {
+        if let Some(error) = self.hardware.error() {
             super::widgets::problem(
                 ui,
                 format!("{error}. Choose another device in the bar below."),
-            )
-        });
+            );
+        }
         hardware
     }
 
     /// A job that can be paused, and that offers to go on with the processor if the graphics card fails.
     pub fn compute(&mut self, store: &Store, title: &'static str, work: Computation) {
         self.compute_on(self.preferences.device, false, store, title, work);
+    }
+
+    pub fn compute_again_on_processor(
+        &mut self,
+        store: &Store,
+        title: &'static str,
+        work: Computation,
+    ) {
+        self.compute_on(Choice::Cpu, true, store, title, work);
     }
 
     fn compute_on(
@@ -126,22 +156,12 @@ impl Shell {
     ) {
         let job = self.start_in(store, title, move |project, progress| {
             match work(project, &Hardware::choose(choice)?, again, progress) {
-                Err(error) if error.is::<DeviceFailed>() => {
-                    let text = format!(
-                        "{}. The work can go on from its last checkpoint.",
-                        crate::tasks::message(&error)
-                    );
-                    let go_on = move |shell: &mut Shell, store: &Store| {
-                        shell.compute_on(Choice::Cpu, true, store, title, work)
-                    };
-                    Ok(vec![Request::Ask(Box::new(Confirm::new(
-                        "The graphics card failed",
-                        &text,
-                        "Go on with the processor",
-                        go_on,
-                    )))])
-                }
-                outcome => outcome,
+                Err(error) if error.is::<DeviceFailed>() => Ok(Event::DeviceFailed {
+                    why: message(&error),
+                    title,
+                    work,
+                }),
+                outcome => outcome.map(Event::Done),
             }
         });
         job.pausable = true;
@@ -150,7 +170,7 @@ impl Shell {
     pub fn change_preferences(&mut self, change: impl FnOnce(&mut Preferences)) {
         change(&mut self.preferences);
         if let Err(error) = self.home.save(&self.preferences) {
-            self.request(Request::Warn(crate::tasks::message(&error)));
+            self.request(Request::Notify(Notice::problem(message(&error))));
         }
     }
 }

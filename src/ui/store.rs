@@ -1,4 +1,4 @@
-//! The open project. One thread owns its connection, makes the quick changes in order, and sends snapshots back.
+//! The open project. One thread owns its connection, makes the quick changes in order, and reports back.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,63 +8,88 @@ use std::time::Duration;
 use anyhow::Result;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
+use super::chrome::Notice;
 use crate::lookalike::Aligner;
-use crate::project::Project;
-use crate::tasks::guarded;
+use crate::panics::guarded;
+use crate::progress::{Progress, counted};
+use crate::project::{Project, Reopened};
+use crate::tasks::message;
 use crate::tasks::snapshot::Snapshot;
 
 /// How soon a change by a job or by another process shows.
 const WATCH_EVERY: Duration = Duration::from_millis(500);
 
-type Change = Box<dyn FnOnce(&mut Project) -> Result<()> + Send>;
+/// Returns what to tell the user, if anything.
+type Change = Box<dyn FnOnce(&mut Project) -> Result<Option<String>> + Send>;
+
+enum Update {
+    Changed(Arc<Snapshot>),
+    Notice(Notice),
+}
 
 pub struct Store {
     pub path: PathBuf,
     pub snapshot: Arc<Snapshot>,
-    /// Goes up with each snapshot, for keys of things derived from it.
+    /// Goes up with each change to the project, for keys of things derived from it.
     pub revision: u64,
     pub aligner: Arc<Aligner>,
+    /// `None` in the channel only wakes the thread.
     changes: Option<Sender<Option<Change>>>,
-    updates: Receiver<Result<Arc<Snapshot>>>,
+    updates: Receiver<Update>,
     thread: Option<JoinHandle<()>>,
+}
+
+/// What the project at a path is called, safe to show.
+pub fn project_name(path: &Path) -> String {
+    crate::name::inert(&path.file_stem().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
 impl Store {
     /// Reads the file, so it is called from a job.
     pub fn open(path: &Path, ctx: egui::Context) -> Result<Self> {
         let project = Project::open(path)?;
-        let seen = project.revision()?;
-        let snapshot = Arc::new(Snapshot::of(&project, None)?);
-        let ((changes, to_make), (to_show, updates)) = (
-            crossbeam_channel::unbounded(),
-            crossbeam_channel::unbounded(),
-        );
-        let (path, latest) = (project.path().to_owned(), snapshot.clone());
-        let thread = std::thread::spawn(move || {
-            serve(project, seen, latest, &to_make, |update| {
-                let _ = to_show.send(update);
-                ctx.request_repaint();
-            })
-        });
-        let aligner = Arc::new(Aligner::new(snapshot.fonts.likeness().clone()));
+        let path = project.path().to_owned();
+        let revision = project.revision()?;
+        let snapshot = Snapshot::of(&project, None)?;
+        let (changes, to_make) = crossbeam_channel::unbounded();
+        let (to_show, updates) = crossbeam_channel::unbounded();
+        let keeper = Keeper {
+            project,
+            revision,
+            snapshot: snapshot.clone(),
+            last_fault: None,
+            to_show,
+            ctx,
+        };
         Ok(Self {
             path,
+            aligner: Arc::new(Aligner::new(snapshot.fonts.likeness().clone())),
             snapshot,
             revision: 0,
-            aligner,
             changes: Some(changes),
             updates,
-            thread: Some(thread),
+            thread: Some(std::thread::spawn(move || keeper.serve(&to_make))),
         })
     }
 
-    pub fn name(&self) -> String {
-        crate::name::inert(&self.path.file_stem().unwrap_or_default().to_string_lossy())
-            .into_owned()
+    pub fn change(&self, change: impl FnOnce(&mut Project) -> Result<()> + Send + 'static) {
+        self.change_and_tell(|project| change(project).map(|()| None));
     }
 
-    pub fn change(&self, change: impl FnOnce(&mut Project) -> Result<()> + Send + 'static) {
+    pub fn change_and_tell(
+        &self,
+        change: impl FnOnce(&mut Project) -> Result<Option<String>> + Send + 'static,
+    ) {
         self.send(Some(Box::new(change)));
+    }
+
+    /// Work for another thread, with a connection of its own.
+    pub fn reader<T, F>(&self, read: F) -> impl FnOnce(&Progress) -> Result<T> + Send + use<T, F>
+    where
+        F: FnOnce(&Project, &Progress) -> Result<T> + Send,
+    {
+        let path = self.path.clone();
+        move |progress| read(&Project::open(&path)?, progress)
     }
 
     /// Looks for changes by others now.
@@ -73,28 +98,28 @@ impl Store {
     }
 
     fn send(&self, change: Option<Change>) {
-        // The thread lives as long as this sender does.
-        let _ = self.changes.as_ref().map(|changes| changes.send(change));
+        if let Some(changes) = &self.changes {
+            // The thread lives as long as this sender does.
+            let _ = changes.send(change);
+        }
     }
 
-    /// Takes in new snapshots, and returns what went wrong.
-    pub fn update(&mut self) -> Vec<anyhow::Error> {
-        let mut errors = Vec::new();
+    /// Takes in what has changed, and returns what there is to tell.
+    pub fn update(&mut self) -> Vec<Notice> {
+        let mut notices = Vec::new();
         for update in self.updates.try_iter() {
             match update {
-                Ok(snapshot) => {
+                Update::Changed(snapshot) => {
                     if snapshot.stored_fonts != self.snapshot.stored_fonts {
                         self.aligner = Arc::new(Aligner::new(snapshot.fonts.likeness().clone()));
                     }
-                    // Freeing a million findings would drop a frame.
-                    let old = std::mem::replace(&mut self.snapshot, snapshot);
-                    rayon::spawn(move || drop(old));
+                    self.snapshot = snapshot;
                     self.revision += 1;
                 }
-                Err(error) => errors.push(error),
+                Update::Notice(notice) => notices.push(notice),
             }
         }
-        errors
+        notices
     }
 }
 
@@ -102,35 +127,78 @@ impl Drop for Store {
     /// Waits for the changes that are still queued, so that closing loses none.
     fn drop(&mut self) {
         self.changes = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
-fn serve(
-    mut project: Project,
-    mut seen: i64,
-    mut latest: Arc<Snapshot>,
-    changes: &Receiver<Option<Change>>,
-    show: impl Fn(Result<Arc<Snapshot>>),
-) {
-    loop {
-        let first = match changes.recv_timeout(WATCH_EVERY) {
-            Err(RecvTimeoutError::Disconnected) => return,
-            received => received.ok().flatten(),
-        };
-        let mut changed = false;
-        for change in first.into_iter().chain(changes.try_iter().flatten()) {
-            changed = true;
-            if let Err(error) = guarded(|| change(&mut project)) {
-                show(Err(error));
+/// The store's thread.
+struct Keeper {
+    project: Project,
+    revision: i64,
+    snapshot: Arc<Snapshot>,
+    /// So that a file which stays unreadable is reported once.
+    last_fault: Option<String>,
+    to_show: Sender<Update>,
+    ctx: egui::Context,
+}
+
+impl Keeper {
+    fn serve(mut self, changes: &Receiver<Option<Change>>) {
+        loop {
+            let first = match changes.recv_timeout(WATCH_EVERY) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok().flatten(),
+            };
+            let mut has_changed = false;
+            for change in first.into_iter().chain(changes.try_iter().flatten()) {
+                has_changed = true;
+                match guarded(|| change(&mut self.project)) {
+                    Ok(None) => {}
+                    Ok(Some(text)) => self.show(Update::Notice(Notice::news(text))),
+                    Err(error) => self.show(Update::Notice(Notice::problem(message(&error)))),
+                }
             }
-        }
-        let revision = project.revision().unwrap_or(seen);
-        if changed || revision != seen {
-            seen = revision;
-            let snapshot = guarded(|| Snapshot::of(&project, Some(&latest))).map(Arc::new);
-            latest = snapshot.as_ref().map_or(latest, Arc::clone);
-            show(snapshot);
+            let fault = guarded(|| self.catch_up(has_changed)).err();
+            let fault_text = fault.as_ref().map(|fault| format!("{fault:#}"));
+            if let Some(fault) = fault.filter(|_| fault_text != self.last_fault) {
+                self.show(Update::Notice(Notice::problem(message(&fault))));
+            }
+            self.last_fault = fault_text;
         }
     }
+
+    fn catch_up(&mut self, mut has_changed: bool) -> Result<()> {
+        // That it is missing is said when a change cannot be saved.
+        if self.project.path().exists() {
+            self.project.follow_file()?;
+        }
+        if let Some(reopened) = self.project.take_reopened() {
+            self.show(Update::Notice(Notice::news(about(reopened))));
+            has_changed = true;
+        }
+        let revision = self.project.revision()?;
+        if has_changed || revision != self.revision {
+            self.revision = revision;
+            self.snapshot = Snapshot::of(&self.project, Some(&self.snapshot))?;
+            self.show(Update::Changed(self.snapshot.clone()));
+        }
+        Ok(())
+    }
+
+    fn show(&self, update: Update) {
+        // The window may have closed, which is fine.
+        let _ = self.to_show.send(update);
+        self.ctx.request_repaint();
+    }
+}
+
+fn about(Reopened { restored }: Reopened) -> String {
+    let mut text = "Another program changed the project's file, so it was opened again.".to_owned();
+    if restored > 0 {
+        let decisions = counted(restored, "decision");
+        text += &format!(" It lacked {decisions} that you had made, and has them again.");
+    }
+    text
 }

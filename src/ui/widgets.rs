@@ -115,16 +115,14 @@ pub fn empty_state(ui: &mut Ui, heading: &str, text: &str, actions: impl FnOnce(
     });
 }
 
+/// Its identity comes from its name, so it keeps the focus whatever comes and goes around it.
 pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
-    named(
-        ui.add(
-            TextEdit::singleline(text)
-                .hint_text(hint)
-                .desired_width(width)
-                .margin(Margin::symmetric(S as i8, 5)),
-        ),
-        name,
-    )
+    let field = TextEdit::singleline(text)
+        .id(egui::Id::unique(("field", name)))
+        .hint_text(hint)
+        .desired_width(width)
+        .margin(Margin::symmetric(S as i8, 5));
+    named(ui.add(field), name)
 }
 
 pub fn submitted(field: &Response) -> bool {
@@ -287,10 +285,4 @@ pub fn capitalised(text: &str) -> String {
         .flat_map(char::to_uppercase)
         .chain(letters)
         .collect()
-}
-
-pub fn date(time: jiff::Timestamp) -> String {
-    time.to_zoned_datetime(jiff::tz::TimeZone::system())
-        .strftime("%-d %b %Y, %H:%M")
-        .to_string()
 }

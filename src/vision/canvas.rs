@@ -118,9 +118,9 @@ impl Strip {
             .chunks_mut(width)
             .zip(strips.flat_map(|strip| strip.0.chunks(strip.width())))
         {
-            row.iter_mut()
-                .zip(drawn)
-                .for_each(|(ink, &drawn)| *ink = f32::from(drawn) / 255.0);
+            for (ink, &drawn) in row.iter_mut().zip(drawn) {
+                *ink = f32::from(drawn) / 255.0;
+            }
         }
         tensor(ink, [count, HEIGHT, width, 1], device)
     }

@@ -31,9 +31,9 @@ impl Encoding {
             Matrix::new(&other.values, self.dimensions).transposed(),
             &mut costs,
         );
-        costs
-            .iter_mut()
-            .for_each(|cost| *cost = (2.0 - 2.0 * *cost).max(0.0));
+        for cost in costs.iter_mut() {
+            *cost = (2.0 - 2.0 * *cost).max(0.0);
+        }
         let mut sums = vec![f32::INFINITY; (self.slices() + 1) * (width + 1)];
         sums[0] = 0.0;
         let least = |a: f32, b: f32| if a < b { a } else { b };
@@ -85,9 +85,9 @@ impl Encoding {
             let place = (at as f32 + 0.5) / self.slices() as f32 * (STRETCHES - 1) as f32;
             for (stretch, sums) in pooled.chunks_mut(self.dimensions).enumerate() {
                 let weight = (1.0 - (place - stretch as f32).abs()).max(0.0);
-                sums.iter_mut()
-                    .zip(slice)
-                    .for_each(|(sum, value)| *sum += weight * value);
+                for (sum, value) in sums.iter_mut().zip(slice) {
+                    *sum += weight * value;
+                }
             }
         }
         let length = pooled

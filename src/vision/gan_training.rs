@@ -246,10 +246,9 @@ impl Trainer for GanTrainer {
 
         let course = &mut self.about.course;
         (course.done, self.since_start) = (course.done + 1, self.since_start + 1);
-        measured
-            .into_iter()
-            .chain([("discriminator", judged)])
-            .for_each(|(name, value)| course.curves.add(name, course.done, value));
+        for (name, value) in measured.into_iter().chain([("discriminator", judged)]) {
+            course.curves.add(name, course.done, value);
+        }
         Ok(())
     }
 

@@ -26,11 +26,10 @@ use crate::glyph::Fonts;
     Eq,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     strum::EnumIter,
     strum::EnumMessage,
+    strum::IntoStaticStr,
 )]
-#[clap(rename_all = "lower")]
 pub enum Lessons {
     /// PhishGAN's pictures and drawn variants
     #[default]

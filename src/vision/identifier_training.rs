@@ -12,6 +12,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::canvas::{Placement, Strip};
+use super::encoding::{Encoding, Path};
 use super::identifier::{Identifier, IdentifierAbout, Lessons};
 use super::networks::Reader;
 use super::pairs::{Noise, Studio};
@@ -167,13 +168,51 @@ impl IdentifierTrainer {
             .unzip();
         if !plain.is_empty() {
             let fakes = self.gan.disguise(&plain, &marks, 0.2, rng)?;
-            examples
+            for (example, fake) in examples
                 .iter_mut()
                 .filter(|example| example.noise.is_some())
                 .zip(fakes)
-                .for_each(|(example, fake)| example.anchor = fake);
+            {
+                example.anchor = fake;
+            }
         }
         Ok(examples)
+    }
+}
+
+/// One anchor's alignments with its own disguise and with a rival.
+struct Triplet {
+    positive: Path,
+    negative: Path,
+    /// The negative's place among the encodings.
+    rival: usize,
+    /// The squared distance to the nearest rival.
+    nearest: f32,
+}
+
+impl Triplet {
+    /// The encodings are of the anchors, then the positives, then the near misses. `lot` is from 0 to 1.
+    fn draw(at: usize, lot: f32, examples: &[Example], encodings: &[Encoding]) -> Self {
+        let others = (1..BATCH).map(|step| (at + step) % BATCH);
+        let others = others.filter(|&other| examples[other].label != examples[at].label);
+        let mut rivals = others.take(RIVALS).map(|other| BATCH + other).collect_vec();
+        rivals.push(2 * BATCH + at);
+        let mut paths = rivals
+            .iter()
+            .map(|&rival| encodings[at].path(&encodings[rival]))
+            .collect_vec();
+        // The chance of being the negative is inverse to the distance.
+        let chances = paths.iter().map(|path| 1.0 / (path.squared.sqrt() + 1e-3));
+        let drawn = crate::compute::draw(&chances.collect_vec(), lot);
+        Self {
+            positive: encodings[at].path(&encodings[BATCH + at]),
+            nearest: paths
+                .iter()
+                .map(|path| path.squared)
+                .fold(f32::MAX, f32::min),
+            negative: paths.swap_remove(drawn),
+            rival: rivals[drawn],
+        }
     }
 }
 
@@ -202,46 +241,20 @@ impl Trainer for IdentifierTrainer {
         );
         let (units, encodings) = self.identifier.forward(&strips.collect_vec())?;
 
-        let triplet = |(at, lot): (usize, f32)| {
-            let others = (1..BATCH)
-                .map(|step| (at + step) % BATCH)
-                .filter(|&other| examples[other].label != examples[at].label);
-            let rivals = others
-                .take(RIVALS)
-                .map(|other| BATCH + other)
-                .chain([2 * BATCH + at]);
-            let mut paths = rivals
-                .map(|rival| (rival, encodings[at].path(&encodings[rival])))
-                .collect_vec();
-            // The chance of being the negative is inverse to the distance.
-            let drawn = crate::compute::draw(
-                &paths
-                    .iter()
-                    .map(|(_, path)| 1.0 / (path.squared.sqrt() + 1e-3))
-                    .collect_vec(),
-                lot,
-            );
-            let nearest = paths
-                .iter()
-                .map(|(_, path)| path.squared)
-                .fold(f32::MAX, f32::min);
-            (
-                encodings[at].path(&encodings[BATCH + at]),
-                paths.swap_remove(drawn),
-                nearest,
-            )
-        };
-        let triplets: Vec<_> = (0..BATCH)
-            .map(|at| (at, rng.f32()))
-            .collect_vec()
-            .into_par_iter()
-            .map(triplet)
-            .collect();
+        let lots = (0..BATCH).map(|_| rng.f32()).collect_vec();
+        let triplet = |(at, lot)| Triplet::draw(at, lot, &examples, &encodings);
+        let triplets: Vec<_> = lots.into_par_iter().enumerate().map(triplet).collect();
 
         // With the alignments fixed, each squared distance is a constant less twice a weighted sum of dot products.
         let ([_, slices, _], device) = (units.dims(), &units.device());
         let (mut weights, mut loss) = (vec![0.0; 2 * BATCH * slices * slices], 0.0);
-        for (at, (positive, (_, negative), _)) in triplets.iter().enumerate() {
+        for (
+            at,
+            Triplet {
+                positive, negative, ..
+            },
+        ) in triplets.iter().enumerate()
+        {
             let excess = positive.squared - negative.squared + MARGIN;
             anyhow::ensure!(excess.is_finite(), Diverged);
             loss += excess.max(0.0) / BATCH as f32;
@@ -249,14 +262,14 @@ impl Trainer for IdentifierTrainer {
                 .into_iter()
                 .filter(|_| excess > 0.0)
             {
-                path.matches.iter().for_each(|&(i, j, share)| {
+                for &(i, j, share) in path.matches.iter() {
                     weights[((side * BATCH + at) * slices + i) * slices + j] =
                         sign * share / BATCH as f32
-                });
+                }
             }
         }
         let partners = (BATCH..2 * BATCH)
-            .chain(triplets.iter().map(|(_, (rival, _), _)| *rival))
+            .chain(triplets.iter().map(|triplet| triplet.rival))
             .map(|row| row as i32)
             .collect_vec();
         let partners = units
@@ -279,15 +292,20 @@ impl Trainer for IdentifierTrainer {
             surrogate,
         )?;
 
-        self.recent
-            .extend(triplets.iter().flat_map(|(positive, _, nearest)| {
-                [(positive.squared.sqrt(), true), (nearest.sqrt(), false)]
-            }));
+        self.recent.extend(triplets.iter().flat_map(
+            |Triplet {
+                 positive, nearest, ..
+             }| { [(positive.squared.sqrt(), true), (nearest.sqrt(), false)] },
+        ));
         self.recent
             .drain(..self.recent.len().saturating_sub(REMEMBERED));
         let right = triplets
             .iter()
-            .filter(|(positive, _, nearest)| positive.squared < *nearest)
+            .filter(
+                |Triplet {
+                     positive, nearest, ..
+                 }| positive.squared < *nearest,
+            )
             .count();
         let course = &mut self.about.course;
         (course.done, self.since_start) = (course.done + 1, self.since_start + 1);

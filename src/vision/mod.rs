@@ -32,9 +32,10 @@ use crate::compute::Curves;
     Eq,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     strum::EnumIter,
     strum::Display,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Preset {

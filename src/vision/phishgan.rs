@@ -23,11 +23,11 @@ use crate::glyph::FontId;
     Eq,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     strum::EnumIter,
     strum::Display,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
 )]
-#[clap(rename_all = "lower")]
 pub enum Method {
     /// Noise, the dot-product loss and an unconditional discriminator
     #[default]
@@ -101,10 +101,10 @@ impl PhishGan {
             let mut row = vec![0.0; shape[2] * channels];
             for (cell, values) in row.chunks_mut(channels).enumerate() {
                 let (left, right) = ((cell * columns) as f32, ((cell + 1) * columns) as f32);
-                marks.iter().for_each(|(span, style)| {
+                for (span, style) in marks.iter() {
                     values[*style] +=
                         2.0 * (span.end.min(right) - span.start.max(left)).max(0.0) / columns as f32
-                });
+                }
             }
             row.repeat(shape[1])
         };

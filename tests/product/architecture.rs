@@ -30,6 +30,7 @@ fn imports_point_down_and_each_outside_thing_has_one_home() {
         let homes = [
             ("egui::", "ui"),
             ("rusqlite::", "project"),
+            ("clap::", "cli"),
             ("std::net::Tcp", "lookup"),
             ("std::net::Udp", "lookup"),
         ];

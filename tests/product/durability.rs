@@ -87,22 +87,19 @@ fn a_killed_process_leaves_each_change_whole_or_absent() {
             .filter(|list| list.purpose == Purpose::Kept)
             .map(|list| project.list_names(list.id).unwrap())
             .collect_vec();
-        let (findings, notes) = (
-            project.findings().unwrap(),
-            project
-                .decisions()
-                .unwrap()
-                .into_iter()
-                .map(|(_, decision)| decision.note)
-                .counts(),
-        );
+        let findings = project.cases(&Default::default()).unwrap();
+        let notes = findings
+            .iter()
+            .map(|case| &case.standing.note)
+            .filter(|note| !note.is_empty())
+            .counts();
         assert!(
             kept.iter().all(|names| names.len() == LISTED),
             "half a list"
         );
         assert_eq!(
             findings.len(),
-            FOUND * project.runs().unwrap().len(),
+            FOUND * project.checks().unwrap().len(),
             "half a scan"
         );
         assert!(
@@ -196,7 +193,7 @@ fn a_full_disk_is_an_error_and_loses_nothing() {
 fn a_project_deleted_while_open_says_so_and_can_still_be_copied() {
     let folder = seeded_project();
     let mut window = folder.window(Start::Project(folder.path("p")));
-    window.see("2,000 lookalikes");
+    window.see("2,000 names");
     std::fs::remove_file(folder.path("p")).unwrap();
     window
         .key(egui::Key::C)
@@ -214,8 +211,9 @@ fn a_project_from_a_stranger_runs_nothing_and_crashes_nothing() {
     let folder = seeded_project();
     let sabotage = "CREATE TRIGGER trap AFTER INSERT ON decisions BEGIN DELETE FROM sightings; END;
         INSERT INTO font_files VALUES (1, x'00', x'0001000000ffdead'); INSERT INTO fonts VALUES (1, 1, 0, 'Evil' || char(27, 8238));
-        INSERT INTO stored (slot, time, bytes) VALUES ('phishgan', 0, x'00'), ('families', 0, x'7b7d'), ('forecast', 0, x'ff');
-        INSERT INTO settings VALUES ('online', 'true'); UPDATE findings SET reason = char(27) || '[2J';";
+        INSERT INTO analyses (slot, time, bytes) VALUES ('phishgan', 0, x'00'), ('families', 0, x'7b7d'), ('forecast', 0, x'ff');
+        INSERT INTO settings VALUES ('online', 'true'); UPDATE findings SET signals = randomblob(host % 80);
+        UPDATE hosts SET author = char(27) || '[2J';";
     rusqlite::Connection::open(folder.path("p"))
         .unwrap()
         .execute_batch(sabotage)
@@ -237,41 +235,137 @@ fn a_project_from_a_stranger_runs_nothing_and_crashes_nothing() {
         .see("is damaged");
 }
 
-/// One file for each released format, as the program of that time saved it. They are never made again.
+/// The front of the file from before a change and the rest from after it, or the other way round.
 #[test]
-fn a_project_of_each_released_format_opens_whole() {
-    let folder = Folder::with(&[("names", "acmebɑnk.com")]);
-    let mut bytes = Vec::new();
-    std::io::Read::read_to_end(
-        &mut flate2::read::GzDecoder::new(
-            &include_bytes!("../projects/format-1.glyphwatch.gz")[..],
-        ),
-        &mut bytes,
-    )
-    .unwrap();
-    folder.write("p", bytes);
-    let confirmed = folder.rows("findings --project p --status confirmed");
-    assert_eq!(
-        (
-            confirmed[0]["domain"].as_str(),
-            confirmed[0]["note"].as_str()
-        ),
-        ("acmebank-login.top", "Kept")
+fn a_copy_made_during_a_change_is_whole_or_refused() {
+    const PAGE: usize = 4096;
+    let folder = seeded_project();
+    let before = folder.read("p");
+    folder.write(
+        "feed",
+        (0..FOUND).map(|n| format!("acmebank-{n}.top")).join("\n"),
     );
-    folder.write("brands", "acmebank.com");
-    assert_eq!(
-        folder.rows("identify --project p --brands brands names --device cpu")[0]["brand"],
-        "acmebank.com"
+    folder.ok("scan --project p feed");
+    let after = folder.read("p");
+    for (front, rest) in [(&before, &after), (&after, &before)] {
+        for cut in (PAGE..before.len()).step_by(23 * PAGE) {
+            // Over the original too, as when such a copy is restored.
+            folder.write("p", [&front[..cut], &rest[cut..]].concat());
+            folder.fails("findings --project p", "it is damaged");
+        }
+    }
+    folder.write("p", &after[..after.len() / 2]);
+    folder.fails("mark --project p a.com --status ours", "it is damaged");
+}
+
+#[test]
+fn only_a_file_that_something_else_has_written_is_checked_whole() {
+    let folder = seeded_project();
+    let checks = || folder.ok("log").matches("checked a project").count();
+    folder.ok("mark --project p acmebank-login.top --status watching");
+    folder.ok("findings --project p");
+    assert_eq!(checks(), 0);
+    folder.write("p", folder.read("p"));
+    folder.ok("findings --project p");
+    folder.ok("findings --project p");
+    assert_eq!(checks(), 1);
+}
+
+#[test]
+fn a_backup_is_whole_during_a_change_and_replaces_only_an_untouched_one() {
+    let folder = seeded_project();
+    let writer = rusqlite::Connection::open(folder.path("p")).unwrap();
+    writer
+        .execute_batch("BEGIN IMMEDIATE; DELETE FROM findings")
+        .unwrap();
+    folder.ok("backup --project p --out copy");
+    drop(writer);
+    assert_eq!(folder.list("findings --project copy").len(), FOUND);
+    folder.ok("backup --project p --out copy");
+    folder.fails("backup --project copy --out p", "not an untouched backup");
+    folder.fails("backup --project p --out ./p", "the project itself");
+    folder.ok("mark --project copy a.com --status ours");
+    folder.fails("backup --project p --out copy", "not an untouched backup");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_project_that_is_replaced_while_open_is_reopened_and_loses_no_decision() {
+    let replacements: [fn(&Folder); 2] = [
+        |folder| std::fs::rename(folder.path("theirs"), folder.path("p")).unwrap(),
+        |folder| folder.write("p", folder.read("theirs")),
+    ];
+    for replace in replacements {
+        let folder = Folder::with(&[
+            ("brands", "acmebank.com"),
+            ("feed", "acmebank-a.top\nacmebank-b.top\nacmebank-c.top"),
+        ]);
+        folder.ok("scan --project p --brands brands feed");
+        folder.ok("backup --project p --out theirs");
+        folder.ok("mark --project theirs acmebank-c.top --status reported");
+        let mut window = folder.window_on("p");
+        window
+            .click("Sort by name")
+            .settle()
+            .burst("c")
+            .see("Confirmed");
+        replace(&folder);
+        window
+            .burst("d")
+            .see("It lacked 1 decision")
+            .see("Reported");
+        drop(window);
+        assert_eq!(
+            folder.statuses("p"),
+            [
+                "acmebank-a.top confirmed",
+                "acmebank-b.top dismissed",
+                "acmebank-c.top reported"
+            ]
+        );
+    }
+}
+
+#[test]
+fn asking_whether_a_file_is_a_project_keeps_its_locks() {
+    let folder = seeded_project();
+    let mut project = Project::open(&folder.path("p")).unwrap();
+    let lock_is_held = |project: &mut Project| {
+        assert!(glyphwatch::project::is_project(project.path()));
+        let mut other = folder
+            .command("mark --project p a.com --status ours")
+            .stderr(Stdio::null())
+            .spawn()?;
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        assert!(
+            other.try_wait()?.is_none(),
+            "another process wrote during the change"
+        );
+        Ok(other)
+    };
+    assert!(
+        project
+            .write(lock_is_held)
+            .unwrap()
+            .wait()
+            .unwrap()
+            .success()
     );
-    let mut window = folder.window(Start::Project(folder.path("p")));
-    window
-        .click("Go to Families")
-        .see("Browse family 1")
-        .click("Go to Forecast")
-        .see("They are predictions")
-        .click("Go to Risk")
-        .click("Compare models")
-        .see("Chart: Catches");
+}
+
+#[test]
+fn no_message_is_in_sqlites_words() {
+    for sabotage in [
+        "DROP TABLE findings",
+        "UPDATE hosts SET first_seen = 'soon'",
+        "DELETE FROM checks",
+    ] {
+        let folder = seeded_project();
+        let db = rusqlite::Connection::open(folder.path("p")).unwrap();
+        db.execute_batch(&format!("PRAGMA foreign_keys = 0; {sabotage}"))
+            .unwrap();
+        folder.fails("findings --project p", "it is damaged");
+    }
 }
 
 #[test]

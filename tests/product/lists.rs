@@ -144,8 +144,8 @@ proptest::proptest! {
     #[test]
     fn any_text_is_read_or_refused(pieces in proptest::collection::vec(proptest::sample::select(PIECES), 0..24)) {
         let input = glyphwatch::import::Source::text("text", &pieces.concat()).into();
-        if let Ok(lists) = glyphwatch::tasks::lists::read(&[input], true, &Default::default()) {
-            let (reading, names) = &lists[0];
+        if let Ok(lists) = glyphwatch::tasks::lists::Lists::read(&[input], true, &Default::default()) {
+            let (reading, names) = &lists.0[0];
             assert_eq!(reading.tally.names, names.len() as u64);
             assert!(names.iter().all(|name| name.ascii().parse().as_ref() == Ok(name)));
         }

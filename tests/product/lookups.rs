@@ -1,10 +1,7 @@
 //! Evidence, from servers on loopback and from files.
 
 use glyphwatch::cli::Start;
-use glyphwatch::export::pdf::Block;
 use glyphwatch::project::Project;
-use glyphwatch::tasks::report::takedown;
-use glyphwatch::tasks::snapshot::Snapshot;
 use itertools::Itertools;
 
 use crate::servers::{Dns, registry};
@@ -138,27 +135,58 @@ fn a_takedown_pack_has_the_evidence() {
         "lookup feed.txt --project p --online --no-rdap --resolver {}",
         Dns::default().register(&["acme"]).start()
     ));
-    let project = Project::open(&folder.path("p")).unwrap();
-    let pack = takedown(
-        &project,
-        &Snapshot::of(&project, None).unwrap(),
-        &"acmebank-mail.com".parse().unwrap(),
-        None,
-    )
-    .unwrap();
-    let facts = pack.into_iter().flat_map(|block| {
-        if let Block::Facts(facts) = block {
-            facts
-        } else {
-            Vec::new()
-        }
-    });
-    let values = facts.map(|(_, value)| value).collect_vec();
+    let letter = crate::decisions::letter(&folder, "acmebank-mail.com");
     assert!(
-        ["192[.]0[.]2[.]7", "mx[.]host[.]example"]
-            .iter()
-            .all(|fact| values.iter().any(|value| value == fact)),
-        "{values:?}"
+        letter.contains("192[.]0[.]2[.]7") && letter.contains("mx[.]host[.]example"),
+        "{letter}"
+    );
+}
+
+#[test]
+fn each_import_reports_new_servers_addresses_and_registrations_once() {
+    let folder = project();
+    let changes = |rows: &str| {
+        folder.write("t.csv", format!("domain,dns_a,dns_mx,dns_ns\n{rows}"));
+        let rows = folder.rows("lookup --project p --import t.csv --changed");
+        rows.iter()
+            .map(|row| format!("{}: {}", row["domain"], row["change"]))
+            .collect_vec()
+    };
+    let first = "a.com,192.0.2.1,mx1.example,ns1.example\nb.com,,,\n";
+    assert!(changes(first).is_empty());
+    let second = "a.com,192.0.2.2,mx2.example,NS2.example.\nb.com,192.0.2.3,,\nc.com,192.0.2.4,,\n";
+    assert_eq!(
+        changes(second),
+        [
+            "a.com: new mail server mx2.example, new address 192.0.2.2, new name server ns2.example",
+            "b.com: newly registered, or missed before",
+            "c.com: newly registered, or missed before",
+        ]
+    );
+    assert!(changes(second).is_empty());
+    // An address that it has had before is no news.
+    assert!(changes(first).is_empty());
+}
+
+#[test]
+fn a_later_feed_does_not_lower_a_registered_variant_out_of_sight() {
+    let folder = Folder::with(&[("feed", "phase.com\nchose.com\nchas.com\n")]);
+    folder.ok("brands --project p add chase.com");
+    let resolver = Dns::default()
+        .register(&["chose.com.", "chas.com."])
+        .start();
+    folder.ok(&format!(
+        "lookup --project p --variants 5000 --online --no-rdap --resolver {resolver}"
+    ));
+    assert_eq!(
+        folder.sorted("findings --project p"),
+        ["chas.com", "chose.com"]
+    );
+    folder.ok("scan --project p feed");
+    folder.ok("brands --project p add chase.com --alias jpm");
+    assert_eq!(
+        folder.sorted("findings --project p"),
+        ["chas.com", "chose.com"]
     );
 }
 

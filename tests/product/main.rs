@@ -1,13 +1,17 @@
 //! Tests of the product as users meet it: the real binary and the real window.
 
 mod architecture;
+mod decisions;
 mod desktop;
 mod durability;
 mod families;
 mod formats;
+mod formats_of_projects;
 mod graphics_card;
+mod keys;
 mod lists;
 mod lookups;
+mod record;
 mod risk;
 mod scan;
 mod servers;

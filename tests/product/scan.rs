@@ -178,7 +178,7 @@ fn a_failure_changes_nothing() {
         "scan --project p --brands brands feed missing",
         "Cannot read missing",
     );
-    folder.fails("scan --project p feed", "no brand");
+    folder.fails("scan --project p feed", "does not exist");
     assert!(!folder.path("p").exists());
     folder.ok("scan --project p --brands brands feed");
     rusqlite::Connection::open(folder.path("other"))
@@ -224,6 +224,29 @@ fn compare_scores_any_text_in_order() {
         .collect();
     assert!(
         scores.len() == 4 && scores.is_sorted_by(|a, b| a >= b) && scores[2] > scores[3] + 0.2,
+        "{scores:?}"
+    );
+}
+
+#[test]
+fn compare_reads_a_name_however_it_is_written() {
+    let pairs = [
+        ("acme.com", "аcme.com"),
+        ("www.acme.com", "www.аcme.com"),
+        ("https://ACME.com/login", "http://xn--cme-5cd.com"),
+        ("acme.com", "HTTPS://www.Acme.COM/"),
+        ("www.acme.com", "www.garden.com"),
+    ];
+    let rows: String = pairs.iter().map(|(a, b)| format!("{a}\t{b}\n")).collect();
+    let folder = Folder::with(&[("pairs", &format!("name_a\tname_b\n{rows}"))]);
+    let rows = folder.rows("compare --pairs pairs --device cpu");
+    let scores: Vec<f32> = rows
+        .iter()
+        .map(|row| row["score"].parse().unwrap())
+        .collect();
+    assert_eq!(scores[1..4], [scores[0], scores[0], 1.0]);
+    assert!(
+        scores[0] > 0.7 && scores[0] < 1.0 && scores[4] < 0.5,
         "{scores:?}"
     );
 }

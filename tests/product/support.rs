@@ -17,9 +17,9 @@ pub struct Folder(tempfile::TempDir);
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files
-            .iter()
-            .for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files.iter() {
+            folder.write(name, text);
+        }
         folder
     }
 
@@ -80,6 +80,36 @@ impl Folder {
             .collect()
     }
 
+    /// The names in the order of the alphabet.
+    #[track_caller]
+    pub fn sorted(&self, arguments: &str) -> Vec<String> {
+        let mut names = self.list(arguments);
+        names.sort();
+        names
+    }
+
+    /// What a command that succeeds says on standard error.
+    #[track_caller]
+    pub fn said(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{arguments}: {said}");
+        said
+    }
+
+    /// `name status note` for each of a project's names, in order.
+    #[track_caller]
+    pub fn statuses(&self, project: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for row in self.rows(&format!("findings --project {project}")) {
+            let line = format!("{} {} {}", row["unicode"], row["status"], row["note"]);
+            lines.push(line.trim().to_owned());
+        }
+        lines.sort();
+        lines.dedup();
+        lines
+    }
+
     /// Exit status 1, nothing on standard output, and one line that names the cause.
     #[track_caller]
     pub fn fails(&self, arguments: &str, cause: &str) {
@@ -95,6 +125,10 @@ impl Folder {
             "{arguments}: {message}"
         );
         assert!(message.contains(cause), "{arguments}: {message}");
+    }
+
+    pub fn window_on(&self, project: &str) -> Window {
+        self.window(Start::Project(self.path(project)))
     }
 
     pub fn window(&self, start: Start) -> Window {
@@ -206,6 +240,45 @@ impl Window {
 
     pub fn command(&mut self, key: Key) -> &mut Self {
         self.press(Modifiers::COMMAND, key)
+    }
+
+    /// Keys as a keyboard sends them, all in one frame. `^` holds Ctrl for the next, and `↓` is the arrow.
+    pub fn burst(&mut self, keys: &str) -> &mut Self {
+        let mut modifiers = Modifiers::NONE;
+        for letter in keys.chars() {
+            let key = match letter {
+                '^' => {
+                    modifiers = Modifiers::COMMAND;
+                    continue;
+                }
+                '\n' => Key::Enter,
+                '\u{8}' => Key::Backspace,
+                '↓' => Key::ArrowDown,
+                _ => Key::from_name(&letter.to_string()).unwrap(),
+            };
+            let event = |pressed| egui::Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            };
+            let events = &mut self.0.input_mut().events;
+            events.push(event(true));
+            if modifiers.is_none() && (letter.is_ascii_graphic() || letter == ' ') {
+                events.push(egui::Event::Text(letter.to_string()));
+            }
+            events.push(event(false));
+            modifiers = Modifiers::NONE;
+        }
+        self.0.run_steps(4 * keys.len());
+        self
+    }
+
+    /// Waits until a row is ready for a key.
+    #[track_caller]
+    pub fn settle(&mut self) -> &mut Self {
+        self.see_no("Listing").see("Decides")
     }
 
     pub fn drop_file(&mut self, path: PathBuf) -> &mut Self {

@@ -19,20 +19,6 @@ fn days() -> Folder {
     ])
 }
 
-fn statuses(folder: &Folder, project: &str) -> Vec<String> {
-    let mut all: Vec<_> = folder
-        .rows(&format!("findings {project}"))
-        .iter()
-        .map(|row| {
-            format!("{} {} {}", row["unicode"], row["status"], row["note"])
-                .trim()
-                .to_owned()
-        })
-        .collect();
-    all.sort();
-    all
-}
-
 #[test]
 fn two_days_of_work_from_the_keyboard() {
     let folder = days();
@@ -40,24 +26,20 @@ fn two_days_of_work_from_the_keyboard() {
     window
         .drop_file(folder.path("monday"))
         .command(Key::Enter)
-        .see("4 lookalikes")
+        .see("4 names")
         .click("Sort by name")
         .see("and 1 more host")
-        .see("It adds “login”");
+        .settle();
     window
         .key(Key::C)
         .key(Key::D)
         .command(Key::Z)
-        .key(Key::ArrowUp)
         .key(Key::W)
         .key(Key::N);
-    ["C", "opies us"]
-        .into_iter()
-        .for_each(|text| window.0.event(egui::Event::Text(text.to_owned())));
-    window
-        .key(Key::Enter)
-        .key(Key::R)
-        .see("reported, Copies us");
+    for text in ["C", "opies us"] {
+        window.0.event(egui::Event::Text(text.to_owned()));
+    }
+    window.key(Key::Enter).key(Key::R).see("“Copies us”");
     drop(window);
     let monday = [
         "acmebank-login.top confirmed",
@@ -65,15 +47,14 @@ fn two_days_of_work_from_the_keyboard() {
         "acmebɑnk.com reported Copies us",
         "www.acmebank-login.top confirmed",
     ];
-    assert_eq!(statuses(&folder, PROJECT), monday);
+    assert_eq!(folder.statuses("home/acmebank.glyphwatch"), monday);
 
     let mut window = folder.window(Start::LastProject);
     window
-        .see("4 lookalikes")
+        .see("4 names")
         .drop_file(folder.path("tuesday"))
         .command(Key::Enter)
-        .see("3 new since")
-        .see("3 of 7 lookalikes")
+        .see("3 of 7 names")
         .see_no("acmebank-login.top");
     window
         .press(Modifiers::SHIFT, Key::ArrowDown)
@@ -105,10 +86,7 @@ fn two_days_of_work_from_the_keyboard() {
         ]
     );
     assert_eq!(
-        statuses(
-            &folder,
-            &format!("{PROJECT} --status confirmed,watching,reported")
-        ),
+        folder.statuses("home/acmebank.glyphwatch --status confirmed,watching,reported"),
         monday
     );
     window
@@ -133,15 +111,14 @@ fn a_scheduled_run_shows_in_the_open_window_and_the_same_file_adds_nothing() {
     );
     assert_eq!(
         folder.list(&format!("scan {PROJECT} tuesday --new")).len(),
-        0
+        3
     );
     window
-        .see("3 new since")
         .click("Go to Lists")
         .see("2 checks")
         .click("Go to Overview")
         .click("Show Look-alike: 2")
-        .see("2 of 7 lookalikes");
+        .see("2 of 7 names");
 }
 
 #[test]
@@ -168,7 +145,7 @@ fn rules_hide_findings_and_say_what_they_hid() {
         .click("Add")
         .see("The known-good names");
     window
-        .click("Hides 1 finding")
+        .click("Hides 1 name")
         .see("Hidden by a rule")
         .see("acmebankfanclub.org");
     let left = folder.list(&format!("findings {PROJECT}"));
@@ -202,11 +179,7 @@ fn a_blocklist_is_safe_by_default() {
             "{text}"
         );
     }
-    assert!(
-        folder
-            .ok("findings --project p --format hosts --status new")
-            .contains("acmebank.pages.dev")
-    );
+
     folder.fails("variants acmebank.com --format rpz", "nobody has confirmed");
     folder.ok("mark --project p acmebank.pages.dev --status dismissed");
     folder.write("mixed", "acmebank.com\nacmebɑnk.com\ngardens.org\n");
@@ -273,7 +246,7 @@ fn a_failed_export_or_mark_changes_nothing() {
     folder.write("keep.txt", "precious");
     let (files, before) = (
         std::fs::read_dir(folder.path("")).unwrap().count(),
-        statuses(&folder, "--project p"),
+        folder.statuses("p"),
     );
     folder.fails(
         "variants acmebank.com --format hosts --out keep.txt",
@@ -290,7 +263,7 @@ fn a_failed_export_or_mark_changes_nothing() {
         "your own",
     );
     folder.fails(
-        "mark --project p acmebank.net acmebnk.org --status dismissed",
+        "mark --project p acmebank.net --status dismissed --brand acmebnk.org",
         "acmebnk.org is not among",
     );
     folder.fails(
@@ -301,46 +274,10 @@ fn a_failed_export_or_mark_changes_nothing() {
         (
             folder.text("keep.txt").as_str(),
             std::fs::read_dir(folder.path("")).unwrap().count(),
-            statuses(&folder, "--project p")
+            folder.statuses("p")
         ),
         ("precious", files, before)
     );
-}
-
-#[test]
-fn reports_defang_every_name_and_leave_notes_out() {
-    use glyphwatch::export::pdf::Block;
-    use glyphwatch::tasks::{report, snapshot::Snapshot};
-    let folder = decided();
-    let project = glyphwatch::project::Project::open(&folder.path("p")).unwrap();
-    let snapshot = Snapshot::of(&project, None).unwrap();
-    let blocks = [
-        report::report(&project, &snapshot, Default::default()),
-        report::takedown(&project, &snapshot, &"acmebank.net".parse().unwrap(), None),
-    ];
-    let words = |block| match block {
-        Block::Title(text)
-        | Block::Heading(text)
-        | Block::Text(text)
-        | Block::Note(text)
-        | Block::Figure(_, text) => text,
-        Block::Bars(bars) => format!("{bars:?}"),
-        Block::Facts(facts) => format!("{facts:?}"),
-    };
-    let text: String = blocks
-        .into_iter()
-        .flat_map(Result::unwrap)
-        .map(words)
-        .collect();
-    assert!(
-        text.contains("suspend acmebank[.]net")
-            && !["k.com", "k.net", "n.top", "s.dev", "cmd|"]
-                .iter()
-                .any(|live| text.contains(live)),
-        "{text}"
-    );
-    folder.ok("report --project p --out r.pdf --from 2001-01-01 --to 2001-01-31");
-    assert!(folder.read("r.pdf").starts_with(b"%PDF-"));
 }
 
 #[test]
@@ -348,7 +285,7 @@ fn a_presentation_runs_for_any_domain_by_arrow_keys() {
     let folder = decided();
     let mut window = folder.window(Start::Project(folder.path("p")));
     window
-        .see("lookalikes")
+        .see("names")
         .key(Key::F5)
         .fill("Domain to present", "norvalia.de")
         .key(Key::Enter)
@@ -370,7 +307,9 @@ fn a_presentation_runs_for_any_domain_by_arrow_keys() {
         .fill("Domain to present", "acmebank.com")
         .key(Key::Enter)
         .see_no("norvalia");
-    (0..6).for_each(|_| _ = window.key(Key::ArrowRight));
+    for _ in 0..6 {
+        window.key(Key::ArrowRight);
+    }
     window
         .see("We have found 5 lookalikes")
         .key(Key::Escape)

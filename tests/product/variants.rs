@@ -179,7 +179,7 @@ fn a_brand_is_judged_by_idna2008_with_its_exceptions() {
             "{brand}"
         );
     }
-    ["عـرب.com", "あ〱.com", "a\u{20d0}b.com"]
-        .iter()
-        .for_each(|brand| folder.fails(&format!("variants {brand}"), "IDNA2008"));
+    for brand in ["عـرب.com", "あ〱.com", "a\u{20d0}b.com"].iter() {
+        folder.fails(&format!("variants {brand}"), "IDNA2008");
+    }
 }

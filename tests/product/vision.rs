@@ -9,13 +9,11 @@ use crate::support::Folder;
 #[test]
 fn phishgan_draws_distinct_repeatable_fakes_of_an_unseen_name() {
     let folder = Folder::with(&[]);
-    ["a --seed 1", "b --seed 1", "c --seed 2"]
-        .iter()
-        .for_each(|rest| {
-            drop(folder.ok(&format!(
-                "phishgan norvalia.com --count 4 --device cpu --out {rest}"
-            )))
-        });
+    for rest in ["a --seed 1", "b --seed 1", "c --seed 2"].iter() {
+        drop(folder.ok(&format!(
+            "phishgan norvalia.com --count 4 --device cpu --out {rest}"
+        )))
+    }
     let open = |name: &str| {
         image::open(folder.path(&format!("a/{name}.png")))
             .unwrap()
@@ -84,11 +82,11 @@ fn the_identifier_names_the_brand_and_leaves_strangers_blank() {
 #[test]
 fn training_learns_is_repeatable_and_records_its_settings() {
     let folder = Folder::with(&[]);
-    ["a", "b"].iter().for_each(|file| {
+    for file in ["a", "b"].iter() {
         drop(folder.ok(&format!(
             "train identifier --steps 40 --seed 7 --device cpu --out {file}"
         )))
-    });
+    }
     let [a, b] = ["a", "b"].map(|file| course_of(&folder.read(file)).unwrap());
     let losses = a.curves.get("triplet");
     assert!(
@@ -159,4 +157,29 @@ fn the_screen_draws_maps_and_resumes_training_after_a_restart() {
         .click("Fine-tune on this project")
         .see("now uses PhishGAN")
         .see("Use the shipped model");
+}
+
+#[test]
+fn interrupted_training_leaves_good_weights_alone_and_can_go_on() {
+    let folder = Folder::with(&[("weights", "precious")]);
+    let train = "train identifier --device cpu --out weights";
+    let mut training = folder
+        .command(&format!("{train} --steps 60"))
+        .spawn()
+        .unwrap();
+    crate::support::eventually("a checkpoint", || {
+        folder.path("weights.checkpoint").exists()
+    });
+    training.kill().unwrap();
+    training.wait().unwrap();
+    assert_eq!(folder.text("weights"), "precious");
+    assert!(
+        folder
+            .said(&format!("{train} --resume"))
+            .contains("for 60 steps")
+    );
+    assert!(
+        folder.read("weights").starts_with(b"Glyphwatch weights")
+            && !folder.path("weights.checkpoint").exists()
+    );
 }

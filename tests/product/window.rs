@@ -34,7 +34,7 @@ fn from_an_empty_start_to_an_inspected_finding_and_the_same_after_a_restart() {
         .see("1 line will be skipped")
         .click("Check");
     window
-        .see("3 lookalikes")
+        .see("3 names")
         .fill("Search", "ɑ")
         .see("U+0251")
         .click("Overlay")
@@ -58,7 +58,7 @@ fn from_an_empty_start_to_an_inspected_finding_and_the_same_after_a_restart() {
 
     let mut window = folder.window(Start::LastProject);
     window
-        .see("3 lookalikes")
+        .see("3 names")
         .click("Sort by name")
         .see("It adds “login”")
         .key(Key::End)
@@ -66,7 +66,7 @@ fn from_an_empty_start_to_an_inspected_finding_and_the_same_after_a_restart() {
     window
         .click("Brand")
         .click("quillpay.com")
-        .see("1 of 3 lookalikes");
+        .see("1 of 3 names");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_loaded_font_travels_in_the_project_and_a_broken_one_changes_nothing() {
 
     let project =
         glyphwatch::project::Project::open(&folder.path("home/acmebank.glyphwatch")).unwrap();
-    let (fonts, _) = glyphwatch::tasks::fonts::of_project(&project).unwrap();
+    let fonts = project.usable_fonts().unwrap().fonts;
     let bundled = glyphwatch::glyph::Fonts::bundled();
     let gains = |letter| {
         fonts
@@ -197,7 +197,9 @@ fn at_the_smallest_size_nothing_runs_off_the_side_and_names_stay_readable() {
         ("Go to Lists", "example-blocklist"),
         ("Go to Fonts", "Covers Latin"),
     ] {
-        clicks.split(';').for_each(|name| _ = window.click(name));
+        for name in clicks.split(';') {
+            window.click(name);
+        }
         let nodes = window
             .see(loaded)
             .0

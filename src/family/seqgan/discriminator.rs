@@ -176,7 +176,9 @@ fn fused_pool(table: Tensor<2>, sequences: &[Sequence]) -> Tensor<2> {
                     let row = |tap: usize| {
                         usize::from(token(sequence, window as usize, tap)) * TAPS + tap
                     };
-                    (0..TAPS).for_each(|tap| of_table[row(tap) * FEATURES + filter] += pull);
+                    for tap in 0..TAPS {
+                        of_table[row(tap) * FEATURES + filter] += pull;
+                    }
                 }
             }
             [Some(of_table)]

@@ -34,6 +34,17 @@ fn sigmoid(x: f32) -> f32 {
 /// One row's step. It keeps the reset gate, the update gate, the new state and the memory that the reset gate scaled.
 type Kept = [[f32; WIDTH]; 4];
 
+/// What the way forward leaves for the way back. All but `alive` have one entry for each token.
+struct Pass<'a> {
+    /// At each place, the rows that reach it.
+    alive: Vec<&'a [usize]>,
+    inputs: Vec<u16>,
+    before: Vec<[f32; WIDTH]>,
+    kept: Vec<Kept>,
+    /// The gradient of the loss by each state, through the head alone.
+    pulls: Vec<[f32; WIDTH]>,
+}
+
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2+fma"))]
 fn step(
     table: &[[f32; GATES]],
@@ -172,18 +183,20 @@ impl<'a> Weights<'a> {
             &rows[..rows.partition_point(|&row| sequences[row].tokens().len() > place)]
         });
         let alive: Vec<&[usize]> = alive.take_while(|rows| !rows.is_empty()).collect();
-        let (total, tokens) = (
-            alive.iter().map(|rows| rows.len()).sum::<usize>(),
-            self.head_bias.len(),
-        );
+        let total = alive.iter().map(|rows| rows.len()).sum::<usize>();
+        let tokens = self.head_bias.len();
 
-        // Everything below has one entry for each token, place after place.
-        let (mut inputs, mut before) = (Vec::with_capacity(total), Vec::with_capacity(total));
-        let (mut kept, mut pulls) = (vec![Kept::default(); total], vec![[0.0; WIDTH]; total]);
-        let (mut states, mut memory, mut chances) =
-            (vec![[0.0; WIDTH]; rows.len()], Vec::new(), Vec::new());
-        let (mut loss, mut of_head, mut of_head_bias) =
-            (0.0, vec![0.0; WIDTH * tokens], vec![0.0; tokens]);
+        // These four have one entry for each token, place after place.
+        let mut inputs = Vec::with_capacity(total);
+        let mut before = Vec::with_capacity(total);
+        let mut kept = vec![Kept::default(); total];
+        let mut pulls = vec![[0.0; WIDTH]; total];
+        let mut states = vec![[0.0; WIDTH]; rows.len()];
+        let mut memory = Vec::new();
+        let mut chances = Vec::new();
+        let mut loss = 0.0;
+        let mut of_head = vec![0.0; WIDTH * tokens];
+        let mut of_head_bias = vec![0.0; tokens];
         let head_turned = self.head.turned();
         for (place, rows) in alive.iter().enumerate() {
             let here = inputs.len()..inputs.len() + rows.len();
@@ -205,7 +218,9 @@ impl<'a> Weights<'a> {
                 let (token, weight) = (usize::from(sequences[row].at(place)), weights[row][place]);
                 loss -= weight * (chances[token] / total).ln();
                 let scale = weight / total;
-                chances.iter_mut().for_each(|chance| *chance *= scale);
+                for chance in chances.iter_mut() {
+                    *chance *= scale;
+                }
                 chances[token] -= weight;
                 add_to(&mut of_head_bias, chances);
             }
@@ -219,12 +234,40 @@ impl<'a> Weights<'a> {
             );
         }
 
-        let (mut of_table, mut of_memory) = (vec![[0.0; GATES]; tokens], vec![[0.0; GATES]; total]);
-        let (mut carried, state_turned, mut end) = (
-            vec![[0.0; WIDTH]; rows.len()],
-            self.from_state.turned(),
-            total,
-        );
+        let pass = Pass {
+            alive,
+            inputs,
+            before,
+            kept,
+            pulls,
+        };
+        let [of_table, of_from_state, of_state_bias] = self.back_through_time(&pass);
+        (
+            loss,
+            vec![
+                of_table,
+                of_from_state,
+                of_state_bias,
+                of_head,
+                of_head_bias,
+            ],
+        )
+    }
+
+    /// The gradients of the input table, of the state's weights and of their bias.
+    fn back_through_time(&self, pass: &Pass) -> [Vec<f32>; 3] {
+        let Pass {
+            alive,
+            inputs,
+            before,
+            kept,
+            pulls,
+        } = pass;
+        let mut of_table = vec![[0.0; GATES]; self.head_bias.len()];
+        let mut of_memory = vec![[0.0; GATES]; inputs.len()];
+        let mut carried = vec![[0.0; WIDTH]; alive.first().map_or(0, |rows| rows.len())];
+        let state_turned = self.from_state.turned();
+        let mut end = inputs.len();
         for rows in alive.iter().rev() {
             let here = end - rows.len()..end;
             for (at, carried) in here.clone().zip(&mut carried) {
@@ -258,15 +301,10 @@ impl<'a> Weights<'a> {
                 Matrix::new(of_memory.as_flattened(), GATES),
                 &mut of_from_state,
             );
-        (
-            loss,
-            vec![
-                of_table.into_flattened(),
-                of_from_state,
-                column_sums(of_memory.as_flattened(), GATES),
-                of_head,
-                of_head_bias,
-            ],
-        )
+        [
+            of_table.into_flattened(),
+            of_from_state,
+            column_sums(of_memory.as_flattened(), GATES),
+        ]
     }
 }

@@ -45,7 +45,9 @@ impl Sequence {
 impl FromIterator<u16> for Sequence {
     fn from_iter<I: IntoIterator<Item = u16>>(tokens: I) -> Self {
         let mut sequence = Self::default();
-        tokens.into_iter().for_each(|token| sequence.push(token));
+        for token in tokens {
+            sequence.push(token);
+        }
         sequence
     }
 }

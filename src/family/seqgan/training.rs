@@ -69,10 +69,9 @@ fn reinforce(
     let mean = rewards.iter().sum::<f32>() / rewards.len() as f32;
     let mut weights = vec![[0.0; MAX_TOKENS]; batch];
     for (weights, name) in weights.iter_mut().zip(&written) {
-        weights[..name.tokens().len()]
-            .iter_mut()
-            .zip(&mut values)
-            .for_each(|(weight, value)| *weight = (value - mean) / batch as f32);
+        for (weight, value) in weights[..name.tokens().len()].iter_mut().zip(&mut values) {
+            *weight = (value - mean) / batch as f32;
+        }
     }
     let loss = generator.loss(&written, &weights);
     descend(generator, optimiser, rate, loss).map(|_| mean)
@@ -199,9 +198,9 @@ impl Lesson {
                           points: &[(&str, f32)],
                           generator: &Generator|
          -> Result<()> {
-            points
-                .iter()
-                .for_each(|&(name, value)| own.curves.add(name, at, value));
+            for &(name, value) in points.iter() {
+                own.curves.add(name, at, value);
+            }
             own.samples = generator
                 .write(2 * SAMPLES, &mut Rng::with_seed(at as u64))?
                 .iter()

@@ -82,10 +82,9 @@ impl<'a> Templates<'a> {
             for one in &fillers {
                 let (seen, others) = together.entry(*one).or_default();
                 *seen += 1.0;
-                fillers
-                    .iter()
-                    .filter(|&other| other != one)
-                    .for_each(|other| *others.entry(*other).or_default() += 1.0);
+                for other in fillers.iter().filter(|&other| other != one) {
+                    *others.entry(*other).or_default() += 1.0;
+                }
             }
         }
         let usual = |(one, (seen, others)): (Filler, (f32, FxHashMap<Filler, f32>))| {
@@ -204,9 +203,9 @@ impl<'a> Templates<'a> {
         });
         let identified = wanted.map(|proposal| {
             text.clear();
-            [before, text_of(&proposal.filler), after]
-                .into_iter()
-                .for_each(|part| text.extend_from_slice(part));
+            for part in [before, text_of(&proposal.filler), after] {
+                text.extend_from_slice(part);
+            }
             Proposal {
                 candidate: crate::name::fingerprint(&text),
                 worth: worth(&proposal),
@@ -290,7 +289,9 @@ pub fn complete(
     proposals.par_sort_unstable_by_key(|proposal| (proposal.candidate, proposal.slot));
     let gather = |proposals: &[Proposal]| {
         let (name, mut signs) = (templates.name(&proposals[0])?, Signs::default());
-        proposals.iter().for_each(|proposal| signs.add(proposal));
+        for proposal in proposals.iter() {
+            signs.add(proposal);
+        }
         let body = body_and_suffix(&name).0;
         signs.0[SIGNS - 2..].copy_from_slice(&[
             body.len() as f32 / 100.0,

@@ -33,10 +33,9 @@ impl<'a> Outlook<'a> {
             .map(body_and_suffix)
             .flat_map(|(body, suffix)| runs(body.as_bytes()).map(move |run| (run, suffix)));
         let mut suffixes = FxHashMap::<&[u8], usize>::default();
-        pairs
-            .filter(|(run, _)| run.len() >= 3)
-            .unique()
-            .for_each(|(run, _)| *suffixes.entry(run).or_default() += 1);
+        for (run, _) in pairs.filter(|(run, _)| run.len() >= 3).unique() {
+            *suffixes.entry(run).or_default() += 1;
+        }
         Self {
             commonest_suffix: filler(
                 common_suffixes(names)

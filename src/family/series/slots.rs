@@ -61,27 +61,31 @@ fn slots_of(body: &[u8], length: usize, mut add: impl FnMut(Kind, Range<usize>))
             // A serial number sits at one end of a longer run, or is one digit anywhere.
             let at_ends =
                 (2..run.len().min(6)).flat_map(|length| [start..start + length, end - length..end]);
-            (start..end)
+            for slot in (start..end)
                 .map(|at| at..at + 1)
                 .filter(|_| run.len() > 1)
                 .take(10)
                 .chain(at_ends)
-                .for_each(|slot| add(Kind::Digits, slot));
+            {
+                add(Kind::Digits, slot);
+            }
         } else if run[0].is_ascii_lowercase() {
             let at_ends = (1..=run.len().min(4))
                 .flat_map(|length| [start..start + length, end - length..end]);
-            at_ends.dedup().for_each(|slot| add(Kind::Letters, slot));
+            for slot in at_ends.dedup() {
+                add(Kind::Letters, slot);
+            }
         }
         if start > 0 {
-            [0..start, start..body.len()]
-                .into_iter()
-                .for_each(|slot| add(Kind::Affix, slot));
+            for slot in [0..start, start..body.len()] {
+                add(Kind::Affix, slot);
+            }
         }
         start = end;
     }
-    [0..0, body.len()..body.len()]
-        .into_iter()
-        .for_each(|slot| add(Kind::Affix, slot));
+    for slot in [0..0, body.len()..body.len()] {
+        add(Kind::Affix, slot);
+    }
 }
 
 /// The slots of one kind, with the members of each template together. `bodies` are the names without their suffixes.
@@ -117,7 +121,9 @@ pub fn of_kind(wanted: Kind, names: &[Name], bodies: &[&str]) -> Vec<Slot> {
         .fold(Vec::new, add_name)
         .collect();
     let mut slots = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-    parts.into_iter().for_each(|part| slots.extend(part));
+    for part in parts {
+        slots.extend(part);
+    }
     slots.par_sort_unstable_by_key(|slot| (slot.template, slot.name));
     // A lone name can still move to another suffix or number. Nothing speaks for changing any other part of it.
     let can_propose =

@@ -98,8 +98,9 @@ pub fn respellings(letters: &[char], drafts: &mut Drafts) {
     for (at, &letter) in letters.iter().enumerate() {
         for (rank, key) in neighbours(letter).into_iter().enumerate() {
             let bits = 10.5 + 0.25 * rank as f32;
-            (at..=at + 1)
-                .for_each(|at| drafts.add(bits, Insertion, spliced(letters, at, 0, &[key])));
+            for at in at..=at + 1 {
+                drafts.add(bits, Insertion, spliced(letters, at, 0, &[key]));
+            }
             if letters.get(at + 1) == Some(&letter) {
                 drafts.add(bits, Replacement, spliced(letters, at, 2, &[key, key]));
             }

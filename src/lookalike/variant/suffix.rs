@@ -98,9 +98,9 @@ pub fn add(label: &str, own: &str, others: &[(f32, String)], drafts: &mut Drafts
             .take(12)
             .map(|(bits, suffix)| (*bits, suffix.as_str())),
     ) {
-        folded
-            .iter()
-            .for_each(|label| add(bits + 3.5, FoldedSuffix, label.clone(), suffix));
+        for label in folded.iter() {
+            add(bits + 3.5, FoldedSuffix, label.clone(), suffix);
+        }
     }
     if let Some((level, country)) = own.split_once('.') {
         add(
@@ -116,7 +116,7 @@ pub fn add(label: &str, own: &str, others: &[(f32, String)], drafts: &mut Drafts
             country,
         );
     }
-    SHARED_HOSTS
-        .split(' ')
-        .for_each(|host| add(10.0, SharedHosting, label.to_owned(), host));
+    for host in SHARED_HOSTS.split(' ') {
+        add(10.0, SharedHosting, label.to_owned(), host);
+    }
 }

@@ -12,7 +12,6 @@
     strum::EnumIter,
     strum::IntoStaticStr,
     strum::EnumMessage,
-    clap::ValueEnum,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Technique {

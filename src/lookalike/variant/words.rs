@@ -32,7 +32,9 @@ pub fn add(label: &str, own_lures: &[String], drafts: &mut Drafts) {
                 .split(',')
                 .filter(|group| group.split(' ').contains(&word))
                 .flat_map(|group| group.split(' '));
-            alike.for_each(|other| drafts.add(bits, technique, rewritten(at, other)));
+            for other in alike {
+                drafts.add(bits, technique, rewritten(at, other));
+            }
         }
         if word.ends_with(|c: char| c.is_ascii_alphabetic()) {
             drafts.add(
@@ -50,13 +52,13 @@ pub fn add(label: &str, own_lures: &[String], drafts: &mut Drafts) {
     if (2..=4).contains(&spoken.len()) {
         drafts.add(5.5, Hyphen, spoken.join("-"));
         for order in spoken.iter().permutations(spoken.len()) {
-            ["", "-"].into_iter().for_each(|joint| {
+            for joint in ["", "-"] {
                 drafts.add(
                     9.0 + spoken.len() as f32,
                     WordOrder,
                     order.iter().join(joint),
                 )
-            });
+            }
         }
     }
     drafts.add(6.0, MissingDot, format!("www{label}"));

@@ -8,8 +8,11 @@ use itertools::Itertools;
 
 use super::path::PathDialog;
 use super::{Dialog, State, buttons_ui};
+use crate::import::Source;
 use crate::import::fonts::{self, FontFile};
 use crate::progress::counted;
+use crate::tasks::lists::refuse_a_project;
+use crate::ui::events::Event;
 use crate::ui::jobs::Derived;
 use crate::ui::screens::Screen;
 use crate::ui::shell::{Request, Shell};
@@ -21,22 +24,23 @@ fn add(
     store: &Store,
     read: impl FnOnce() -> Result<Vec<FontFile>> + Send + 'static,
 ) {
+    shell.request(Request::Show(Screen::Fonts));
     shell.start_in(store, "Loading the font", |project, _| {
         let added = counted(project.add_fonts(&read()?)?, "font");
-        Ok(vec![
-            Request::Show(Screen::Fonts),
-            Request::Tell(format!("Added {added}. It counts from the next check on.")),
-        ])
+        Ok(Event::Done(format!(
+            "Added {added}, and scored the findings again."
+        )))
     });
 }
 
 pub fn load_fonts(shell: &mut Shell, store: &Store, paths: Vec<PathBuf>) {
     add(shell, store, move || {
-        paths
-            .iter()
-            .map(|path| fonts::read(path))
-            .flatten_ok()
-            .collect()
+        let mut files = Vec::new();
+        for path in paths {
+            refuse_a_project(&Source::File(path.clone()))?;
+            files.extend(fonts::read(&path)?);
+        }
+        Ok(files)
     });
 }
 
@@ -45,9 +49,9 @@ pub fn load_font(shell: &mut Shell) {
         "Load a TTF, OTF or TTC font",
         "Load",
         |path, shell, store| {
-            store
-                .into_iter()
-                .for_each(|store| load_fonts(shell, store, vec![path.clone()]));
+            if let Some(store) = store {
+                load_fonts(shell, store, vec![path.clone()]);
+            }
         },
     ));
 }

@@ -11,11 +11,12 @@ use crate::name::Name;
 use crate::progress::{Progress, counted};
 use crate::project::Project;
 use crate::tasks::lookups::{self, Gathered, TOP_VARIANTS};
-use crate::ui::shell::{Request, Shell};
+use crate::ui::events::Event;
+use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::widgets::{caption, muted, text_field};
 
-type Work = Box<dyn FnOnce(&mut Project, &Sources, &Progress) -> Result<Gathered> + Send>;
+type Work = Box<dyn FnOnce(&Project, &Sources, &Progress) -> Result<Gathered> + Send>;
 
 struct LookupDialog {
     title: String,
@@ -55,9 +56,7 @@ pub fn look_up(shell: &mut Shell, what: &str, names: Vec<Name>) {
     ask(
         shell,
         title,
-        Box::new(|project, sources, progress| {
-            lookups::look_up(names, sources, Some(project), progress)
-        }),
+        Box::new(|_, sources, progress| lookups::look_up(names, sources, progress)),
     );
 }
 
@@ -82,12 +81,18 @@ pub fn import_evidence(shell: &mut Shell) {
         |path, shell, store| {
             let Some(store) = store else { return };
             shell.start_in(store, "Importing evidence", |project, progress| {
-                Ok(vec![Request::Tell(
-                    lookups::import(project, &Source::File(path), progress)?.summary(),
-                )])
+                keep(
+                    lookups::import(Some(project), &Source::File(path), progress)?,
+                    project,
+                )
             });
         },
     ));
+}
+
+fn keep(mut gathered: Gathered, project: &mut Project) -> Result<Event> {
+    gathered.store(project)?;
+    Ok(Event::Done(gathered.summary()))
 }
 
 impl LookupDialog {
@@ -133,9 +138,7 @@ impl Dialog for LookupDialog {
         {
             shell.change_preferences(|preferences| preferences.lookups = Some(sources.clone()));
             shell.start_in(store, "Looking up", move |project, progress| {
-                Ok(vec![Request::Tell(
-                    work(project, &sources, progress)?.summary(),
-                )])
+                keep(work(project, &sources, progress)?, project)
             });
         }
         State::Closed

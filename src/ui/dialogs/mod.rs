@@ -1,7 +1,9 @@
 //! Questions that the window asks, one at a time.
 
+mod add_name;
 mod export;
 mod fonts;
+mod list_date;
 mod lookup;
 mod names;
 mod path;
@@ -11,11 +13,15 @@ use std::path::PathBuf;
 
 use egui::{Context, Frame, Modal, RichText, Ui};
 
-pub use export::{export, save_report, save_takedown};
+pub use add_name::AddName;
+pub use export::{export, export_findings, save_report, save_takedown};
 pub use fonts::{InstalledFonts, load_font, load_fonts};
+pub use list_date::ListDate;
 pub use lookup::{discover, import_evidence, look_up};
-pub use names::{Destination, NamesDialog, store_check};
-pub use path::{Browse, PathDialog, PathField, new_project, open_project, save_copy, save_picture};
+pub use names::{Destination, NamesDialog, add_brands_regardless, start_check};
+pub use path::{
+    Browse, PathDialog, PathField, new_project, open_project, save_copy, save_log, save_picture,
+};
 pub use simple::{Confirm, SkippedLines, confirm_removal};
 
 use super::shell::Shell;

@@ -4,23 +4,28 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::{TextEdit, Ui};
+use jiff::civil::Date;
 
 use super::path::{Browse, PathField};
-use super::{Dialog, SkippedLines, State, buttons_ui};
-use crate::import::{AmbiguousColumn, Input, Reading, Source};
+use super::{Dialog, State, buttons_ui};
+use crate::calendar::{NotADay, parse_past_day, spoken};
+use crate::import::{AmbiguousColumn, Dating, Input, Reading, Source, date_in_title};
+use crate::lookalike::Brand;
 use crate::progress::{Progress, counted};
-use crate::project::{Project, Purpose};
-use crate::tasks::check::Check;
-use crate::tasks::query::Query;
-use crate::tasks::snapshot::Snapshot;
-use crate::tasks::{self, message};
+use crate::project::{CheckedList, Project, Purpose};
+use crate::tasks::brands::{self, LooksLikeAFeed};
+use crate::tasks::check::{self, Sifter};
+use crate::tasks::lists::{self, Lists, Preview};
+use crate::tasks::message;
+use crate::ui::events::Event;
 use crate::ui::jobs::Derived;
 use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
 use crate::ui::widgets::{
-    self, caption, clipped, muted, named, on_the_right, problem, row_button, submitted,
+    self, caption, clipped, muted, named, on_the_right, problem, row_button, submitted, text_field,
 };
 
+const SKIPPED_LINES_SHOWN: usize = 20;
 /// Pasted text beyond this is held aside like a file, since a text box that large would be slow.
 const MAX_EDITED_BYTES: usize = 20_000;
 
@@ -33,13 +38,15 @@ pub enum Destination {
 
 struct Chosen {
     input: Input,
-    preview: Derived<Input, Result<tasks::lists::Preview>>,
+    preview: Derived<Input, Result<Preview>>,
     show_skipped: bool,
 }
 
 pub struct NamesDialog {
     destination: Destination,
     typed: String,
+    /// Empty for the day that each feed gives.
+    date: String,
     field: PathField,
     chosen: Vec<Chosen>,
     focused: bool,
@@ -50,6 +57,7 @@ impl NamesDialog {
         Self {
             destination,
             typed: String::new(),
+            date: String::new(),
             field: PathField::default(),
             chosen: Vec::new(),
             focused: false,
@@ -87,172 +95,241 @@ impl NamesDialog {
             .collect()
     }
 
+    fn date(&self) -> Result<Option<Date>, NotADay> {
+        if self.date.trim().is_empty() {
+            Ok(None)
+        } else {
+            parse_past_day(&self.date).map(Some)
+        }
+    }
+
     fn start(&self, shell: &mut Shell, store: &Store) {
-        let (inputs, snapshot, destination) =
-            (self.inputs(), store.snapshot.clone(), self.destination);
-        shell.start_in(
-            store,
-            "Reading",
-            move |project, progress| match destination {
-                Destination::Brands => add_brands(project, &inputs, progress),
-                Destination::Check => {
-                    let mut check = Check::to_store(project.brands()?, &snapshot.fonts)?;
-                    check.feeds(&inputs, progress)?;
-                    store_check(&check, project, &snapshot, progress)
-                }
-                Destination::Keep(purpose) => {
-                    let kept = tasks::lists::keep(project, purpose, &inputs, progress)?;
-                    Ok(vec![Request::Tell(format!(
+        let inputs = self.inputs();
+        match self.destination {
+            Destination::Brands => {
+                shell.start_in(store, "Reading", move |project, progress| {
+                    add_brands(project, &inputs, progress)
+                });
+            }
+            Destination::Check => {
+                let date = self.date().unwrap_or_default();
+                start_check(shell, store, move |project, progress| {
+                    Sifter::of(project)?.feeds(&inputs, date, progress)
+                });
+            }
+            Destination::Keep(purpose) => {
+                shell.start_in(store, "Reading", move |project, progress| {
+                    let lists = Lists::read(&inputs, true, progress)?;
+                    progress.begin("Saving", 0);
+                    lists.keep(project, purpose)?;
+                    Ok(Event::Done(format!(
                         "Kept {}.",
-                        read(kept.iter().map(|(_, reading)| reading))
-                    ))])
+                        lists::described(lists.readings())
+                    )))
+                });
+            }
+        }
+    }
+
+    fn hold_long_text_aside(&mut self, ui: &Ui) {
+        ui.input_mut(|input| {
+            input.events.retain(|event| match event {
+                egui::Event::Paste(text) if text.len() > MAX_EDITED_BYTES => {
+                    self.add(Source::text("Pasted names", text));
+                    false
                 }
-            },
-        );
+                _ => true,
+            });
+        });
+        if self.typed.len() > 2 * MAX_EDITED_BYTES {
+            let typed = std::mem::take(&mut self.typed);
+            self.add(Source::text("Pasted names", &typed));
+        }
+    }
+
+    /// Returns whether they can all be read, as far as is known.
+    fn chosen_ui(&mut self, ui: &mut Ui) -> bool {
+        let shows_date = self.destination == Destination::Check && self.date.trim().is_empty();
+        let mut readable = true;
+        self.chosen.retain_mut(|chosen| {
+            let title = chosen.input.source.title();
+            let card = widgets::card(ui, |ui| {
+                let row = ui.horizontal(|ui| {
+                    widgets::title(ui, &title);
+                    on_the_right(ui, |ui| row_button(ui, "Remove", &title))
+                });
+                readable &= chosen.preview_ui(ui, shows_date);
+                !row.inner
+            });
+            card.inner
+        });
+        readable
+    }
+
+    /// Returns whether a check can start.
+    fn check_ui(&mut self, ui: &mut Ui, store: &Store) -> bool {
+        ui.horizontal(|ui| {
+            text_field(ui, "Date", &mut self.date, "2027-01-31", 110.0);
+            caption(
+                ui,
+                "The day that the feed is from, if it does not say so itself",
+            );
+        });
+        if let Err(why) = self.date() {
+            problem(ui, format!("That cannot be its date: {why}."));
+            return false;
+        }
+        if store.snapshot.brands.is_empty() {
+            problem(
+                ui,
+                "There is no brand to check against yet. Add one first, under Brands.",
+            );
+            return false;
+        }
+        true
     }
 }
 
-fn read<'a>(readings: impl Iterator<Item = &'a Reading>) -> String {
-    match readings.fold((0, 0), |(names, skipped), reading| {
-        (names + reading.tally.names, skipped + reading.tally.skipped)
-    }) {
-        (names, 0) => counted(names, "name"),
-        (names, skipped) => format!(
-            "{} ({} skipped: see Lists)",
-            counted(names, "name"),
-            counted(skipped, "line")
-        ),
-    }
+/// Goes to the findings, where what is new in the lists opens once they are stored.
+pub fn start_check(
+    shell: &mut Shell,
+    store: &Store,
+    sift: impl FnOnce(&Project, &Progress) -> Result<Vec<CheckedList>> + Send + 'static,
+) {
+    shell.request(Request::AwaitCheck);
+    shell.start_in(store, "Checking", move |project, progress| {
+        let checked = sift(project, progress)?;
+        let stored = check::store(project, &checked, progress)?;
+        Ok(Event::Checked {
+            summary: stored.summary(project, &checked)?,
+            news: stored.receipt.news,
+        })
+    });
 }
 
-/// Stores the check, and then shows what is new in it.
-pub fn store_check(
-    check: &Check,
-    project: &mut Project,
-    before: &Snapshot,
-    progress: &Progress,
-) -> Result<Vec<Request>> {
-    let (run, snapshot) = (
-        check.store(project, progress)?,
-        Snapshot::of(project, Some(before))?,
-    );
-    let cases: Vec<_> = check.among(&snapshot, None).collect();
-    let new = cases
-        .iter()
-        .filter(|case| Some(case.stored.first_run) == run)
-        .count();
-    let of_them = if before.runs.is_empty() {
-        String::new()
-    } else {
-        format!(", {} of them new", crate::progress::grouped(new))
-    };
-    let summary = format!(
-        "Checked {} and found {}{of_them}.",
-        read(check.checked.iter().map(|list| &list.reading)),
-        counted(cases.len(), "lookalike")
-    );
-    Ok(vec![
-        Request::Findings(Query {
-            only_fresh: run.is_some() && !before.runs.is_empty(),
-            ..Query::default()
+fn add_brands(project: &mut Project, inputs: &[Input], progress: &Progress) -> Result<Event> {
+    let (readings, brands) = brands::read(inputs, progress)?;
+    match brands::add(project, &brands, false) {
+        Err(error) if error.is::<LooksLikeAFeed>() => Ok(Event::BrandsLookLikeAFeed {
+            why: message(&error),
+            brands,
         }),
-        Request::Tell(summary),
-    ])
+        added => Ok(Event::BrandsAdded {
+            summary: format!("Added {}.", counted(added?, "brand")),
+            skipped: readings
+                .into_iter()
+                .find(|reading| reading.tally.skipped > 0),
+        }),
+    }
 }
 
-fn add_brands(
-    project: &mut Project,
-    inputs: &[Input],
-    progress: &Progress,
-) -> Result<Vec<Request>> {
-    let (readings, brands) = tasks::lists::read_brands(inputs, progress)?;
-    let mut requests = vec![Request::Tell(format!(
-        "Added {}.",
-        counted(project.add_brands(&brands)?, "brand")
-    ))];
-    requests.extend(
-        readings
-            .into_iter()
-            .find(|reading| reading.tally.skipped > 0)
-            .map(|reading| Request::Ask(Box::new(SkippedLines(reading)))),
-    );
-    Ok(requests)
+pub fn add_brands_regardless(shell: &mut Shell, store: &Store, brands: Vec<Brand>) {
+    shell.start_in(store, "Adding brands", move |project, _| {
+        let added = brands::add(project, &brands, true)?;
+        Ok(Event::Done(format!("Added {}.", counted(added, "brand"))))
+    });
+}
+
+fn how_it_is_dated(reading: &Reading) -> String {
+    let otherwise = match date_in_title(&reading.title) {
+        Some(date) => format!("Dated {}, by its name", spoken(date)),
+        None => "Dated today".to_owned(),
+    };
+    match &reading.dating {
+        Dating::None => otherwise,
+        Dating::Column(title) => format!("Dated by its column “{title}”"),
+        Dating::Ambiguous(title) => {
+            format!("{otherwise}. Its column “{title}” may have the day or the month first")
+        }
+    }
 }
 
 impl Chosen {
     /// Returns whether it can be read, as far as is known.
-    fn preview_ui(&mut self, ui: &mut Ui) -> bool {
+    fn preview_ui(&mut self, ui: &mut Ui, shows_date: bool) -> bool {
         let input = self.input.clone();
         let preview = self.preview.get(ui.ctx(), &self.input, || {
-            move |progress| Ok(tasks::lists::preview(&input, progress))
+            move |progress| Ok(lists::preview(&input, progress))
         });
         match preview.as_deref() {
-            None => drop(caption(ui, "Reading…")),
-            Some(Ok(tasks::lists::Preview {
-                reading:
-                    Reading {
-                        format,
-                        tally,
-                        is_partial,
-                        ..
-                    },
-                first_names,
-            })) => {
-                let extent = if *is_partial {
-                    " in the first part"
-                } else {
-                    ""
-                };
-                caption(
-                    ui,
-                    format!(
-                        "{format} · {}{extent} · starts with {}",
-                        counted(tally.names, "name"),
-                        first_names.join(", ")
-                    ),
-                );
-                if tally.skipped > 0 {
-                    ui.toggle_value(
-                        &mut self.show_skipped,
-                        format!("{} will be skipped{extent}", counted(tally.skipped, "line")),
-                    );
-                    for skipped in
-                        tally
-                            .first_skipped
-                            .iter()
-                            .take(if self.show_skipped { 20 } else { 0 })
-                    {
-                        clipped(
-                            ui,
-                            egui::RichText::new(format!(
-                                "Line {}, “{}”: {}",
-                                skipped.line, skipped.text, skipped.reason
-                            ))
-                            .small(),
-                        );
-                    }
-                }
+            None => {
+                caption(ui, "Reading…");
+                true
+            }
+            Some(Ok(preview)) => {
+                self.reading_ui(ui, preview, shows_date);
+                true
             }
             Some(Err(error)) => {
-                match error.downcast_ref::<AmbiguousColumn>() {
-                    Some(AmbiguousColumn(columns)) => {
-                        ui.label("Several columns hold names. Which one is the list?");
-                        ui.horizontal_wrapped(|ui| {
-                            for column in columns {
-                                ui.selectable_value(
-                                    &mut self.input.column,
-                                    Some(column.clone()),
-                                    crate::name::inert(column),
-                                );
-                            }
-                        });
-                    }
-                    None => problem(ui, message(error)),
-                }
-                return false;
+                self.problem_ui(ui, error);
+                false
             }
         }
-        true
+    }
+
+    fn reading_ui(
+        &mut self,
+        ui: &mut Ui,
+        Preview {
+            reading,
+            first_names,
+        }: &Preview,
+        shows_date: bool,
+    ) {
+        let Reading {
+            format,
+            tally,
+            is_partial,
+            ..
+        } = reading;
+        let extent = if *is_partial {
+            " in the first part"
+        } else {
+            ""
+        };
+        let names = counted(tally.names, "name");
+        caption(
+            ui,
+            format!(
+                "{format} · {names}{extent} · starts with {}",
+                first_names.join(", ")
+            ),
+        );
+        if shows_date {
+            caption(ui, how_it_is_dated(reading));
+        }
+        if tally.skipped > 0 {
+            let lines = counted(tally.skipped, "line");
+            ui.toggle_value(
+                &mut self.show_skipped,
+                format!("{lines} will be skipped{extent}"),
+            );
+        }
+        if self.show_skipped {
+            for skipped in tally.first_skipped.iter().take(SKIPPED_LINES_SHOWN) {
+                let text = format!(
+                    "Line {}, “{}”: {}",
+                    skipped.line, skipped.text, skipped.reason
+                );
+                clipped(ui, egui::RichText::new(text).small());
+            }
+        }
+    }
+
+    fn problem_ui(&mut self, ui: &mut Ui, error: &anyhow::Error) {
+        let Some(AmbiguousColumn(columns)) = error.downcast_ref() else {
+            return problem(ui, crate::tasks::plain_words(error));
+        };
+        ui.label("Several columns hold names. Which one is the list?");
+        ui.horizontal_wrapped(|ui| {
+            for column in columns {
+                ui.selectable_value(
+                    &mut self.input.column,
+                    Some(column.clone()),
+                    crate::name::inert(column),
+                );
+            }
+        });
     }
 }
 
@@ -269,9 +346,9 @@ impl Dialog for NamesDialog {
     }
 
     fn receive(&mut self, files: Vec<PathBuf>, text: Option<String>) {
-        files
-            .into_iter()
-            .for_each(|path| self.add(Source::File(path)));
+        for path in files {
+            self.add(Source::File(path));
+        }
         self.typed.extend(text.map(|text| text + "\n"));
     }
 
@@ -298,19 +375,7 @@ impl Dialog for NamesDialog {
             ),
         };
         muted(ui, about);
-        ui.input_mut(|input| {
-            input.events.retain(|event| match event {
-                egui::Event::Paste(text) if text.len() > MAX_EDITED_BYTES => {
-                    self.add(Source::text("Pasted names", text));
-                    false
-                }
-                _ => true,
-            })
-        });
-        if self.typed.len() > 2 * MAX_EDITED_BYTES {
-            let typed = std::mem::take(&mut self.typed);
-            self.add(Source::text("Pasted names", &typed));
-        }
+        self.hold_long_text_aside(ui);
         caption(ui, "Drop files on the window, or choose them");
         let (field, browsed) = self.field.ui(ui, Browse::OpenSeveral);
         self.receive(browsed, None);
@@ -318,25 +383,13 @@ impl Dialog for NamesDialog {
             self.add(Source::File(path));
             self.field.text.clear();
         }
-        let mut readable = true;
-        egui::ScrollArea::vertical()
+        let files = egui::ScrollArea::vertical()
             .id_salt("files")
-            .stick_to_bottom(true)
+            .stick_to_bottom(true);
+        let readable = files
             .max_height(190.0)
-            .show(ui, |ui| {
-                self.chosen.retain_mut(|chosen| {
-                    let title = chosen.input.source.title();
-                    let card = widgets::card(ui, |ui| {
-                        let row = ui.horizontal(|ui| {
-                            widgets::title(ui, &title);
-                            on_the_right(ui, |ui| row_button(ui, "Remove", &title))
-                        });
-                        readable &= chosen.preview_ui(ui);
-                        !row.inner
-                    });
-                    card.inner
-                });
-            });
+            .show(ui, |ui| self.chosen_ui(ui))
+            .inner;
         caption(
             ui,
             "Or type or paste names, links or e-mail addresses, one a line",
@@ -359,18 +412,11 @@ impl Dialog for NamesDialog {
             }
             .request_focus();
         }
-        let has_brands =
-            self.destination != Destination::Check || !store.snapshot.brands.is_empty();
-        if !has_brands {
-            problem(
-                ui,
-                "There is no brand to check against yet. Add one first, under Brands.",
-            );
-        }
+        let can_start = self.destination != Destination::Check || self.check_ui(ui, store);
         let answer = buttons_ui(
             ui,
             action,
-            readable && has_brands && !self.inputs().is_empty(),
+            readable && can_start && !self.inputs().is_empty(),
         );
         if answer == Some(true) {
             self.start(shell, store);

@@ -1,17 +1,17 @@
 //! Asks for a file, by typed path or by the system's dialog, which not every desktop has.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::Ui;
 
 use super::{Dialog, State, buttons_ui};
 use crate::export;
-use crate::name::inert;
 use crate::project::{EXTENSION, Project, is_project};
+use crate::ui::events::Event;
 use crate::ui::jobs::Pending;
 use crate::ui::shell::{Request, Shell};
-use crate::ui::store::Store;
+use crate::ui::store::{Store, project_name};
 use crate::ui::widgets::{self, problem, submitted, text_field};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -235,34 +235,24 @@ impl<O: Options> Dialog for PathDialog<O> {
     }
 }
 
-pub fn saved(path: &Path, remarks: &[String]) -> Vec<Request> {
-    vec![Request::Tell(
-        format!(
-            "Saved {}\n{}",
-            inert(&path.to_string_lossy()),
-            remarks.join(" ")
-        )
-        .trim_end()
-        .to_owned(),
-    )]
-}
-
 pub fn new_project(shell: &mut Shell) {
+    let create = |path: PathBuf, (), shell: &mut Shell, _: Option<&Store>| {
+        let path = if path.extension().is_some() {
+            path
+        } else {
+            path.with_extension(EXTENSION)
+        };
+        shell.start("Creating the project", move |_| {
+            Project::create(&path, |_| Ok(()))?;
+            Ok(Event::ProjectCreated(path))
+        });
+    };
     shell.ask(PathDialog::save(
         "New project",
         "Create",
         &format!("My brands.{EXTENSION}"),
         (),
-        |path, (), shell, _| {
-            let path = if path.extension().is_some() {
-                path
-            } else {
-                path.with_extension(EXTENSION)
-            };
-            shell.start("Creating the project", move |_| {
-                Project::create(&path).map(|_| vec![Request::Open(path)])
-            });
-        },
+        create,
     ));
 }
 
@@ -275,22 +265,44 @@ pub fn open_project(shell: &mut Shell) {
 }
 
 pub fn save_copy(shell: &mut Shell, store: &Store) {
+    // Through the open connection, which still works if the file has been deleted.
+    let save = |path: PathBuf, (), shell: &mut Shell, store: Option<&Store>| {
+        let Some(store) = store else { return };
+        let (sender, outcome) = crossbeam_channel::bounded(1);
+        store.change(move |project| {
+            // The window may have closed, which is fine.
+            let _ = sender.send(project.back_up(&path).map(|()| Event::saved(&path, &[])));
+            Ok(())
+        });
+        shell.start("Saving a copy", move |_| outcome.recv()?);
+    };
+    let file = format!("{} copy.{EXTENSION}", project_name(&store.path));
     shell.ask(PathDialog::save(
         "Save a copy of the project",
         "Save",
-        &format!("{} copy.{EXTENSION}", store.name()),
+        &file,
         (),
-        |path, (), shell, store| {
-            // Through the open connection, which still works if the file has been deleted.
-            let Some(store) = store else { return };
-            let (sender, outcome) = crossbeam_channel::bounded(1);
-            store.change(move |project| {
-                sender
-                    .send(project.copy_to(&path).map(|()| saved(&path, &[])))
-                    .or(Ok(()))
-            });
-            shell.start("Saving a copy", move |_| outcome.recv()?);
-        },
+        save,
+    ));
+}
+
+pub fn save_log(shell: &mut Shell) {
+    let save = |path: PathBuf, (), shell: &mut Shell, _: Option<&Store>| {
+        let home = shell.home.clone();
+        shell.start("Saving the log", move |_| {
+            export::save(&path, |out| crate::tasks::log::write(&home, out))?;
+            let remark =
+                "Its error messages may name your files and domains. Read it before you send it.";
+            Ok(Event::saved(&path, &[remark.to_owned()]))
+        });
+    };
+    let title = "Save the last week's log, to send with a report of a fault";
+    shell.ask(PathDialog::save(
+        title,
+        "Save",
+        "Glyphwatch log.txt",
+        (),
+        save,
     ));
 }
 
@@ -299,15 +311,18 @@ pub fn save_picture(
     stem: &str,
     draw: impl FnOnce() -> Result<image::RgbaImage> + Send + 'static,
 ) {
+    let save = |path: PathBuf, (), shell: &mut Shell, _: Option<&Store>| {
+        shell.start("Saving the picture", move |_| {
+            export::save_png(&draw()?.into(), &path)?;
+            Ok(Event::saved(&path, &[]))
+        });
+    };
+    let file = format!("{}.png", stem.replace('.', "_"));
     shell.ask(PathDialog::save(
         "Save the picture",
         "Save",
-        &format!("{}.png", stem.replace('.', "_")),
+        &file,
         (),
-        |path, (), shell, _| {
-            shell.start("Saving the picture", move |_| {
-                export::save_png(&draw()?.into(), &path).map(|()| saved(&path, &[]))
-            });
-        },
+        save,
     ));
 }

@@ -1,13 +1,16 @@
 //! The domains that the project protects.
 
-use egui::{RichText, Ui};
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 
+use egui::{RichText, Ui};
+use strum::IntoEnumIterator;
+
+use super::lookalikes::sensitivity_title;
 use super::{View, offer, urge};
-use crate::lookalike::Sensitivity;
+use crate::lookalike::{Brand, Sensitivity};
 use crate::name::Name;
 use crate::progress::counted;
+use crate::project::Filter;
 use crate::tasks::variants::parse_lure_words;
 use crate::ui::command::Command;
 use crate::ui::dialogs::confirm_removal;
@@ -19,7 +22,8 @@ use crate::ui::widgets::{
     card, choose, empty_state, header, muted, on_the_right, row_button, scrolled_rows, tabs,
     text_field,
 };
-use strum::IntoEnumIterator;
+
+const ROW_HEIGHT: f32 = 30.0;
 
 #[derive(Default)]
 pub struct Brands {
@@ -27,14 +31,56 @@ pub struct Brands {
     rules: super::rules::Rules,
     /// The keywords being typed, and whose they are.
     draft: Option<(Name, String)>,
-    found: Derived<u64, FxHashMap<Name, usize>>,
+    imitations: Derived<u64, HashMap<Name, u64>>,
+}
+
+impl Brands {
+    fn controls_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, brand: &Brand) {
+        let domain = &brand.domain;
+        if row_button(ui, "Remove", domain.ascii()) {
+            let domains = [domain.clone()];
+            let consequence = "Its undecided findings go with it.";
+            confirm_removal(shell, &domain.shown(), consequence, move |project| {
+                project.remove_brands(&domains).map(drop)
+            });
+        }
+        let mut changed = brand.clone();
+        let sensitivities = std::iter::once(None).chain(Sensitivity::iter().map(Some));
+        let title = |chosen: &Option<_>| match chosen {
+            Some(sensitivity) => sensitivity_title(sensitivity),
+            None => "Usual sensitivity".to_owned(),
+        };
+        choose(
+            ui,
+            &format!("Sensitivity of {domain}"),
+            &mut changed.sensitivity,
+            sensitivities,
+            title,
+        );
+        let mut typed = match &self.draft {
+            Some((owner, typed)) if owner == domain => typed.clone(),
+            _ => brand.keywords.join(", "),
+        };
+        let name = format!("Keywords of {domain}");
+        let is_typed_in =
+            text_field(ui, &name, &mut typed, "Other words it is known by", 220.0).changed();
+        if is_typed_in {
+            if let Ok(words) = parse_lure_words(&typed) {
+                changed.keywords = words;
+            }
+            self.draft = Some((domain.clone(), typed));
+        }
+        if is_typed_in || changed != *brand {
+            store.change(move |project| project.update_brand(&changed));
+        }
+    }
 }
 
 impl View for Brands {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let brands = &store.snapshot.brands;
         let summary = format!(
-            "{} protected. Their subdomains are never reported. Keywords count from the next check on.",
+            "{} protected. Their subdomains are never reported.",
             counted(brands.len(), "domain")
         );
         header(ui, "Brands", &summary, |ui| {
@@ -49,88 +95,34 @@ impl View for Brands {
             return self.rules.ui(ui, shell, store);
         }
         if brands.is_empty() {
-            let text = "A brand is a domain of yours, such as yourcompany.com. Type a few, paste a list, or drop a file here.";
+            let text = "A brand is a domain of yours, such as yourcompany.com. \
+                Type a few, paste a list, or drop a file here.";
             return empty_state(ui, "No brands yet", text, |ui| {
                 offer(ui, shell, Command::AddBrands)
             });
         }
-        let found = self.found.get(ui.ctx(), &store.revision, || {
-            let snapshot = store.snapshot.clone();
-            move |_| {
-                let counts = snapshot
-                    .visible(None)
-                    .counts_by(|case| &case.stored.finding.brand);
-                Ok(counts
-                    .into_iter()
-                    .map(|(brand, count)| (brand.clone(), count))
-                    .collect())
-            }
+        let imitations = self.imitations.get(ui.ctx(), &store.revision, || {
+            let filter = Filter {
+                only_imitations: true,
+                ..Filter::default()
+            };
+            store.reader(move |project, _| project.count_by_brand(&filter))
         });
         card(ui, |ui| {
-            scrolled_rows(ui, 30.0, brands.len(), |ui, row| {
+            scrolled_rows(ui, ROW_HEIGHT, brands.len(), |ui, row| {
                 let domain = &brands[row].domain;
                 shell.pictures.plain(ui, &domain.unicode(), Lettering::ROW);
                 if domain.is_international() {
                     ui.label(RichText::new(domain.ascii()).monospace().weak());
                 }
                 on_the_right(ui, |ui| {
-                    if row_button(ui, "Remove", domain.ascii()) {
-                        let owned = domain.clone();
-                        confirm_removal(
-                            shell,
-                            &domain.shown(),
-                            "Its findings go with it.",
-                            move |project| project.remove_brand(&owned),
+                    self.controls_ui(ui, shell, store, &brands[row]);
+                    if let Some(imitations) = &imitations {
+                        muted(
+                            ui,
+                            counted(imitations.get(domain).copied().unwrap_or(0), "lookalike"),
                         );
                     }
-                    let mut brand = brands[row].clone();
-                    let sensitivities = [None].into_iter().chain(Sensitivity::iter().map(Some));
-                    let title = |chosen: &Option<_>| {
-                        chosen.as_ref().map_or(
-                            "Usual sensitivity".to_owned(),
-                            super::lookalikes::sensitivity_title,
-                        )
-                    };
-                    let mut changed = choose(
-                        ui,
-                        &format!("Sensitivity of {domain}"),
-                        &mut brand.sensitivity,
-                        sensitivities,
-                        title,
-                    );
-                    let mut typed = self
-                        .draft
-                        .as_ref()
-                        .filter(|(owner, _)| owner == domain)
-                        .map_or_else(|| brand.keywords.join(", "), |(_, typed)| typed.clone());
-                    if text_field(
-                        ui,
-                        &format!("Keywords of {domain}"),
-                        &mut typed,
-                        "Other words it is known by",
-                        220.0,
-                    )
-                    .changed()
-                    {
-                        changed |= parse_lure_words(&typed)
-                            .map(|words| brand.keywords = words)
-                            .is_ok();
-                        self.draft = Some((domain.clone(), typed));
-                    }
-                    if changed {
-                        store.change(move |project| project.update_brand(&brand));
-                    }
-                    muted(
-                        ui,
-                        counted(
-                            found
-                                .as_ref()
-                                .and_then(|found| found.get(domain))
-                                .copied()
-                                .unwrap_or(0),
-                            "lookalike",
-                        ),
-                    );
                 });
             });
         });

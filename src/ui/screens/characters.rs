@@ -33,13 +33,13 @@ impl Characters {
         }
         ui.horizontal_wrapped(|ui| {
             muted(ui, "What passes for");
-            letters.iter().for_each(|&letter| {
+            for &letter in letters.iter() {
                 drop(ui.selectable_value(
                     &mut self.letter,
                     letter,
                     RichText::new(letter).size(16.0),
                 ))
-            });
+            }
         });
         let (letter, fonts) = (self.letter, &store.snapshot.fonts);
         let found = self.stand_ins.get(ui.ctx(), &(letter, store.revision), || {

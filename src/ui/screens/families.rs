@@ -17,7 +17,7 @@ use crate::ui::charts::{self, Chart};
 use crate::ui::command::Command;
 use crate::ui::dialogs::{self, Confirm};
 use crate::ui::jobs::{Derived, Stored};
-use crate::ui::shell::{Request, Shell};
+use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{
@@ -74,18 +74,12 @@ impl FamiliesScreen {
             };
             let mut names = project.list_names(list.id)?;
             let clustering = families::cluster(&mut names, settings, &live, progress)?;
-            families::store(
-                project,
-                &list.reading.title,
-                &names,
-                &clustering,
-                settings,
-                progress,
-            )?;
-            Ok(vec![Request::Tell(format!(
+            families::describe(&names, &clustering, settings, progress)?
+                .store(project, &(&list).into())?;
+            Ok(format!(
                 "Found {}.",
                 counted(clustering.model.families(), "family")
-            ))])
+            ))
         };
         let start = |shell: &mut Shell, store: &Store| shell.compute(store, JOB, Arc::new(work));
         match &self.shown {
@@ -233,6 +227,24 @@ fn charts_ui(ui: &mut Ui, curves: &Curves) {
     }
 }
 
+fn map_ui(ui: &mut Ui, families: &Families, titles: Option<&Titles>) {
+    let portrait = &families.portrait;
+    let how_to_read =
+        "Each point is a name, near others that share its pieces. Point at one to read it.";
+    let chart = Chart::of_map("A sample of each family", how_to_read);
+    let numbered = |at: usize| format!("{}. {}", at + 1, families.title(at, titles));
+    let groups = (0..portrait.families.len()).map(numbered).collect_vec();
+    let points = portrait
+        .map
+        .iter()
+        .map(|(at, family, _)| (*at, *family))
+        .collect_vec();
+    if let Some((at, plot)) = chart.map(ui, ui.available_height() - 76.0, &groups, &points) {
+        let (_, family, name) = &portrait.map[at];
+        plot.on_hover_text_at_pointer(format!("{}\nFamily {}", name.shown(), family + 1));
+    }
+}
+
 impl View for FamiliesScreen {
     fn side_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let (Some((families, _)), Some((number, typed))) = (&self.shown, &mut self.open) else {
@@ -278,7 +290,7 @@ impl View for FamiliesScreen {
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let running = shell.is_running(JOB);
+        let running = shell.is_running(store, JOB);
         self.shown = self
             .stored
             .get(ui, store, Slot::Families)
@@ -310,12 +322,12 @@ impl View for FamiliesScreen {
             let mut by_hand = self.k.is_some();
             ui.checkbox(&mut by_hand, "Choose how many");
             self.k = by_hand.then(|| self.k.unwrap_or(15));
-            self.k.iter_mut().for_each(|k| {
-                drop(named(
+            if let Some(k) = &mut self.k {
+                named(
                     ui.add(DragValue::new(k).range(1..=1000)),
                     "Number of families",
-                ))
-            });
+                );
+            }
         });
         let Some((families, titles)) = self.shown.clone().filter(|_| !running) else {
             return match self.live.get().filter(|_| running) {
@@ -359,27 +371,7 @@ impl View for FamiliesScreen {
                     }
                 },
             ),
-            Tab::Map => {
-                let how_to_read = "Each point is a name, near others that share its pieces. Point at one to read it.";
-                let chart = Chart::of_map("A sample of each family", how_to_read);
-                let groups = (0..portrait.families.len())
-                    .map(|at| format!("{}. {}", at + 1, families.title(at, titles)))
-                    .collect_vec();
-                let points = portrait
-                    .map
-                    .iter()
-                    .map(|(at, family, _)| (*at, *family))
-                    .collect_vec();
-                if let Some((at, plot)) =
-                    chart.map(ui, ui.available_height() - 76.0, &groups, &points)
-                {
-                    plot.on_hover_text_at_pointer(format!(
-                        "{}\nFamily {}",
-                        portrait.map[at].2.shown(),
-                        portrait.map[at].1 + 1
-                    ));
-                }
-            }
+            Tab::Map => map_ui(ui, &families, titles),
             Tab::Charts => scrolled(ui, |ui| {
                 charts_ui(ui, &families.curves);
                 muted(
@@ -399,14 +391,14 @@ impl View for FamiliesScreen {
             let heading = only.map_or("Export every family".to_owned(), |family| {
                 format!("Export family {}", family + 1)
             });
-            dialogs::export(shell, &heading, "families", move |save| {
+            dialogs::export(shell, &heading, "families", move |exporter| {
                 let chosen = families
                     .portrait
                     .families
                     .iter()
                     .enumerate()
                     .filter(|(at, _)| only.is_none_or(|only| only == *at));
-                save(&families::sheet(
+                exporter.save(&families::sheet(
                     &chosen
                         .flat_map(|(at, family)| family.members.iter().map(move |name| (name, at)))
                         .collect_vec(),

@@ -69,7 +69,7 @@ impl View for FontsScreen {
                 confirm_removal(
                     shell,
                     &font.name,
-                    "Findings already made stay as they are.",
+                    "The findings are scored again without it. Those that were decided on stay.",
                     move |project| project.remove_font(key),
                 );
             }

@@ -3,17 +3,18 @@
 use egui::Ui;
 
 use super::{View, offer, urge};
+use crate::calendar::{spoken, spoken_time};
 use crate::progress::counted;
-use crate::project::{List, Purpose, Run};
-use crate::tasks::check::Check;
+use crate::project::{Check, List, Purpose};
+use crate::tasks::check::Sifter;
 use crate::ui::command::Command;
-use crate::ui::dialogs::{SkippedLines, confirm_removal, store_check};
+use crate::ui::dialogs::{ListDate, SkippedLines, confirm_removal, start_check};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{
-    badge, caption, card, clipped, date, empty_state, header, on_the_right, row_button,
-    scrolled_rows, tabs,
+    badge, caption, card, clipped, empty_state, header, on_the_right, row_button, scrolled_rows,
+    tabs,
 };
 
 pub const WHERE_FEEDS_COME_FROM: &str = "A feed is a list of newly registered domains. WhoisDS publishes a free one each day, ICANN's \
@@ -24,7 +25,7 @@ const ROW_HEIGHT: f32 = 44.0;
 
 #[derive(Default)]
 pub struct Lists {
-    show_runs: bool,
+    show_checks: bool,
 }
 
 impl View for Lists {
@@ -39,26 +40,26 @@ impl View for Lists {
                 offer(ui, shell, Command::CheckList);
             },
         );
-        if snapshot.lists.is_empty() && snapshot.runs.is_empty() {
+        if snapshot.lists.is_empty() && snapshot.checks.is_empty() {
             return empty_state(ui, "No lists yet", WHERE_FEEDS_COME_FROM, |ui| {
                 offer(ui, shell, Command::CheckList)
             });
         }
         let titles = [
             counted(snapshot.lists.len(), "list"),
-            counted(snapshot.runs.len(), "check"),
+            counted(snapshot.checks.len(), "check"),
         ];
         tabs(
             ui,
-            &mut self.show_runs,
+            &mut self.show_checks,
             &[(false, &titles[0]), (true, &titles[1])],
         );
-        card(ui, |ui| match self.show_runs {
+        card(ui, |ui| match self.show_checks {
             false => scrolled_rows(ui, ROW_HEIGHT, snapshot.lists.len(), |ui, row| {
                 list_ui(ui, shell, store, &snapshot.lists[row])
             }),
-            true => scrolled_rows(ui, ROW_HEIGHT, snapshot.runs.len(), |ui, row| {
-                run_ui(ui, shell, &snapshot.runs[row])
+            true => scrolled_rows(ui, ROW_HEIGHT, snapshot.checks.len(), |ui, row| {
+                check_ui(ui, shell, &snapshot.checks[row])
             }),
         });
     }
@@ -80,7 +81,7 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
         "{} · {} · {}",
         counted(reading.tally.names, "name"),
         reading.format,
-        date(list.added)
+        spoken(list.day)
     );
     two_lines(ui, &reading.title, details).on_hover_text(format!("SHA-256 {}", reading.hash));
     on_the_right(ui, |ui| {
@@ -88,17 +89,20 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
             confirm_removal(
                 shell,
                 &reading.title,
-                "Findings that no other list had go with it.",
+                "Undecided findings that no other list had go with it.",
                 move |project| project.remove_list(id),
             );
         }
         if list.purpose == Purpose::Kept && row_button(ui, "Check", &reading.title) {
-            let (list, snapshot) = (list.clone(), store.snapshot.clone());
-            shell.start_in(store, "Checking", move |project, progress| {
-                let mut check = Check::to_store(project.brands()?, &snapshot.fonts)?;
-                check.kept_list(project, &list, progress)?;
-                store_check(&check, project, &snapshot, progress)
+            let list = list.clone();
+            start_check(shell, store, move |project, progress| {
+                Ok(vec![
+                    Sifter::of(project)?.kept_list(project, &list, progress)?,
+                ])
             });
+        }
+        if list.is_checked && row_button(ui, "Set the date", &format!("of {}", reading.title)) {
+            shell.ask(ListDate::new(list));
         }
         if reading.tally.skipped > 0
             && ui
@@ -120,26 +124,26 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
     });
 }
 
-fn run_ui(ui: &mut Ui, shell: &mut Shell, run: &Run) {
+fn check_ui(ui: &mut Ui, shell: &mut Shell, check: &Check) {
     two_lines(
         ui,
-        &run.title,
+        &check.title,
         format!(
             "{} against {} · {}",
-            counted(run.names, "name"),
-            counted(run.brands, "brand"),
-            date(run.time)
+            counted(check.names, "name"),
+            counted(check.brands, "brand"),
+            spoken_time(check.time)
         ),
     );
-    let id = run.id;
+    let id = check.id;
     if on_the_right(ui, |ui| {
-        row_button(ui, "Remove", &format!("the check of {}", run.title))
+        row_button(ui, "Remove", &format!("the check of {}", check.title))
     }) {
         confirm_removal(
             shell,
             "this check",
-            "Findings that no other check had go with it.",
-            move |project| project.remove_run(id),
+            "Undecided findings that no other check had go with it.",
+            move |project| project.remove_check(id),
         );
     }
 }

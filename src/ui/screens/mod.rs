@@ -27,8 +27,7 @@ use super::shell::{Request, Shell};
 use super::store::Store;
 use super::theme::{page_margin, palette};
 use crate::name::Name;
-use crate::project::ListId;
-use crate::tasks::query::Query;
+use crate::project::{CheckId, Filter, ListId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Screen {
@@ -86,6 +85,9 @@ pub enum Link {
 trait View {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store);
 
+    /// The user has come here from another screen.
+    fn enter(&mut self, _store: &Store) {}
+
     /// A panel to the right of the page.
     fn side_ui(&mut self, _ui: &mut Ui, _shell: &mut Shell, _store: &Store) {}
 
@@ -96,6 +98,7 @@ trait View {
 #[derive(Default)]
 pub struct Screens {
     pub current: Screen,
+    drawn_last: Screen,
     lookalikes: lookalikes::Lookalikes,
     variants: variants::Variants,
     phishgan: phishgan::PhishGan,
@@ -125,7 +128,12 @@ impl Screens {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let (screen, view) = (self.current.title(), self.view());
+        let screen = self.current.title();
+        let has_come = std::mem::replace(&mut self.drawn_last, self.current) != self.current;
+        let view = self.view();
+        if has_come {
+            view.enter(store);
+        }
         view.side_ui(ui, shell, store);
         let frame = Frame::new()
             .fill(palette(ui).page)
@@ -135,16 +143,26 @@ impl Screens {
             .show(ui, |ui| ui.push_id(screen, |ui| view.ui(ui, shell, store)));
     }
 
-    pub fn show_findings(&mut self, query: Query) {
-        (self.current, self.lookalikes.query) = (Screen::Lookalikes, query);
+    pub fn show_findings(&mut self, filter: Filter) {
+        self.current = Screen::Lookalikes;
+        self.lookalikes.show(filter);
+    }
+
+    pub fn await_check(&mut self) {
+        self.current = Screen::Lookalikes;
+        self.lookalikes.await_check();
+    }
+
+    pub fn check_finished(&mut self, news: Vec<CheckId>) {
+        self.lookalikes.check_finished(news);
     }
 
     pub fn follow(&mut self, link: &Link) {
         self.current = match link {
             Link::Finding(name) => {
-                return self.show_findings(Query {
+                return self.show_findings(Filter {
                     search: name.to_string(),
-                    ..Query::default()
+                    ..Filter::default()
                 });
             }
             Link::VariantsOf(brand) => {

@@ -2,10 +2,11 @@
 
 use egui::Ui;
 
+use crate::calendar::spoken_time;
 use crate::lookup::{Observation, State};
 use crate::name::inert;
 use crate::ui::theme::palette;
-use crate::ui::widgets::{badge, capitalised, caption, cell, clipped, date, muted};
+use crate::ui::widgets::{badge, capitalised, caption, cell, clipped, muted};
 
 pub fn state_ui(ui: &mut Ui, seen: &Observation) {
     let colours = palette(ui);
@@ -23,10 +24,10 @@ pub fn ui(ui: &mut Ui, seen: Option<&Observation>) {
     };
     ui.horizontal(|ui| {
         state_ui(ui, seen);
-        caption(ui, format!("as of {}", date(seen.when())));
+        caption(ui, format!("as of {}", spoken_time(seen.when())));
     });
     if let Some((time, change)) = &seen.change {
-        let time = date(jiff::Timestamp::from_second(*time).unwrap_or_default());
+        let time = spoken_time(jiff::Timestamp::from_second(*time).unwrap_or_default());
         ui.label(
             egui::RichText::new(format!("{}, seen on {time}", capitalised(&inert(change))))
                 .color(palette(ui).danger),

@@ -3,12 +3,12 @@
 use egui::{RichText, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart};
 
-use super::{View, offer, urge};
+use super::{Link, View, offer, urge};
+use crate::calendar::{Period, days_after, spoken, spoken_time};
 use crate::lookalike::Level;
 use crate::progress::{counted, grouped};
-use crate::project::Status;
-use crate::tasks::query::Query;
-use crate::tasks::summary::{Period, Summary, spoken};
+use crate::project::{Filter, Status};
+use crate::tasks::summary::Summary;
 use crate::ui::charts::{self, Chart};
 use crate::ui::command::Command;
 use crate::ui::jobs::Derived;
@@ -39,12 +39,12 @@ fn bars_ui<T>(
     heading: &str,
     counts: &[(T, usize)],
     label: impl Fn(&T) -> String,
-    query: impl Fn(&T) -> Query,
-) -> Option<Query> {
+    filter: impl Fn(&T) -> Filter,
+) -> Option<Filter> {
     let shown = card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         title(ui, heading);
-        caption(ui, "Findings. Choose a bar to see them.");
+        caption(ui, "Names. Choose a bar to see them.");
         ui.add_space(theme::XS);
         let (most, colours, mut chosen) =
             (counts.first().map_or(1, |first| first.1), palette(ui), None);
@@ -84,7 +84,7 @@ fn bars_ui<T>(
             );
             chosen = named(response, &format!("Show {}: {count}", label(item)))
                 .clicked()
-                .then(|| query(item))
+                .then(|| filter(item))
                 .or(chosen);
         }
         ui.add_space(26.0 * 6_usize.saturating_sub(counts.len()) as f32);
@@ -93,17 +93,15 @@ fn bars_ui<T>(
     shown.inner
 }
 
-fn over_time_ui(ui: &mut Ui, summary: &Summary) -> Option<Query> {
+fn over_time_ui(ui: &mut Ui, summary: &Summary) -> Option<Filter> {
     let first = summary.by_day.first()?.0;
     let offset = |date: jiff::civil::Date| (date.duration_since(first).as_hours() / 24) as f64;
-    let date_at = move |days: f64| {
-        first.saturating_add(jiff::SignedDuration::from_hours(24 * days.round() as i64))
-    };
+    let date_at = move |days: f64| days_after(first, days.round() as i64);
     let chart = Chart {
         title: "Findings over time",
         how_to_read: "By the day first seen. Choose a bar to see them.",
         x: "Day",
-        y: "Findings",
+        y: "Names",
     };
     chart.frame(ui, 196.0, |ui, plot| {
         let bars = summary
@@ -135,178 +133,190 @@ fn over_time_ui(ui: &mut Ui, summary: &Summary) -> Option<Query> {
             .filter(|_| named(shown.response, "Chart: Findings over time").clicked())
             .map(|at| date_at(at.x));
         day.filter(|day| summary.by_day.iter().any(|(date, _)| date == day))
-            .map(|day| Query {
-                first_seen: Some(day),
-                ..Query::default()
+            .map(|day| Filter {
+                first_seen: Period::of_day(day),
+                ..imitations()
             })
+    })
+}
+
+/// What every figure here counts.
+fn imitations() -> Filter {
+    Filter {
+        only_imitations: true,
+        ..Filter::default()
+    }
+}
+
+fn figures_ui(ui: &mut Ui, summary: &Summary, store: &Store) -> Option<Filter> {
+    let latest = store
+        .snapshot
+        .checks
+        .iter()
+        .take(1)
+        .map(|check| check.id)
+        .collect();
+    let waiting = summary.with_status(Status::New);
+    let figures = [
+        (
+            "New in the last check",
+            summary.fresh as usize,
+            Filter {
+                new_in: latest,
+                ..imitations()
+            },
+        ),
+        (
+            "Waiting for a decision",
+            waiting,
+            Filter {
+                statuses: vec![Status::New],
+                ..imitations()
+            },
+        ),
+        (
+            "Rated high",
+            summary.high,
+            Filter {
+                level: Some(Level::High),
+                ..imitations()
+            },
+        ),
+        ("Lookalikes in all", summary.imitations, imitations()),
+    ];
+    let mut chosen = None;
+    ui.columns(figures.len(), |columns| {
+        for (ui, (name, count, filter)) in columns.iter_mut().zip(figures) {
+            let is_clicked = tile(ui, &format!("{name}: {count}"), |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.label(RichText::new(grouped(count)).font(theme::bold(26.0)));
+                muted(ui, name);
+            });
+            if is_clicked {
+                chosen = Some(filter);
+            }
+        }
+    });
+    chosen
+}
+
+fn worst_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, summary: &Summary) {
+    const SHOWN: usize = 4;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.set_height(240.0);
+    title(ui, "The worst");
+    for (finding, _) in summary.worst.iter().take(SHOWN) {
+        let name = &finding.name;
+        let lettering = Lettering {
+            font: Default::default(),
+            em: 24.0,
+        };
+        let picture = shell
+            .pictures
+            .suspect(ui, finding, &store.aligner, lettering);
+        let brand = finding
+            .brand
+            .as_ref()
+            .map(|brand| brand.shown())
+            .unwrap_or_default();
+        let punycode = if name.is_international() {
+            format!("{name} ")
+        } else {
+            String::new()
+        };
+        clipped(
+            ui,
+            RichText::new(format!("{punycode}passes for {brand}"))
+                .small()
+                .weak(),
+        );
+        let link = ui.interact(picture.rect, picture.id.with("open"), Sense::click());
+        if named(link, &format!("Show {name}")).clicked() {
+            shell.request(Request::Follow(Link::Finding(name.clone())));
+        }
+    }
+}
+
+fn breakdown_ui(ui: &mut Ui, summary: &Summary) -> Option<Filter> {
+    ui.columns_const(|[left, middle, right]| {
+        let brand = bars_ui(
+            left,
+            "By brand",
+            &summary.by_brand,
+            |brand| brand.shown(),
+            |brand| Filter {
+                brand: Some(brand.clone()),
+                ..imitations()
+            },
+        );
+        let kind = bars_ui(
+            middle,
+            "By kind",
+            &summary.by_kind,
+            |kind| kind.title().to_owned(),
+            |&kind| Filter {
+                kind: Some(kind),
+                ..imitations()
+            },
+        );
+        let status = bars_ui(
+            right,
+            "By status",
+            &summary.by_status,
+            |status| capitalised(status.into()),
+            |&status| Filter {
+                statuses: vec![status],
+                ..imitations()
+            },
+        );
+        brand.or(kind).or(status)
     })
 }
 
 impl View for Overview {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let snapshot = &store.snapshot;
-        let latest = snapshot.runs.first().map(|run| {
-            format!(
-                "Last check: {}, {}.",
-                run.title,
-                crate::ui::widgets::date(run.time)
-            )
+        let summary = self.0.get(ui.ctx(), &store.revision, || {
+            store.reader(|project, _| Summary::of(project, Period::default()))
         });
-        header(
-            ui,
-            "Overview",
-            &latest.unwrap_or(format!(
-                "{} protected.",
-                counted(snapshot.brands.len(), "brand")
-            )),
-            |ui| {
-                urge(ui, shell, Command::CheckList);
-                [Command::Report, Command::Present]
-                    .into_iter()
-                    .for_each(|command| offer(ui, shell, command));
-            },
-        );
-        if snapshot.runs.is_empty() {
-            return empty_state(
-                ui,
-                "Nothing checked yet",
-                super::lists::WHERE_FEEDS_COME_FROM,
-                |ui| offer(ui, shell, Command::CheckList),
+        let mut about = match snapshot.checks.first() {
+            Some(check) => format!(
+                "Last check: {:.60}, {}.",
+                check.title,
+                spoken_time(check.time)
+            ),
+            None => format!("{} protected.", counted(snapshot.brands.len(), "brand")),
+        };
+        if let Some(summary) = summary.as_ref().filter(|summary| summary.set_aside > 0) {
+            about += &format!(
+                " Not counted: {} dismissed or yours.",
+                grouped(summary.set_aside)
             );
         }
-        let Some(summary) = self.0.get(ui.ctx(), &store.revision, || {
-            let snapshot = snapshot.clone();
-            move |_| Ok(Summary::of(&snapshot, Period::default()))
-        }) else {
-            return;
-        };
-        let (all, mut chosen) = (Query::default, None);
-        scrolled(ui, |ui| {
-            let figures = [
-                (
-                    "New in the last check",
-                    summary.fresh,
-                    Query {
-                        only_fresh: true,
-                        ..all()
-                    },
-                ),
-                (
-                    "Waiting for a decision",
-                    summary.with_status(Status::New),
-                    Query {
-                        status: Some(Status::New),
-                        ..all()
-                    },
-                ),
-                (
-                    "Rated high",
-                    summary.high,
-                    Query {
-                        level: Some(Level::High),
-                        ..all()
-                    },
-                ),
-                ("In all", summary.total, all()),
-            ];
-            ui.columns(4, |columns| {
-                for (ui, (name, count, query)) in columns.iter_mut().zip(figures) {
-                    let clicked = tile(ui, &format!("{name}: {count}"), |ui| {
-                        ui.spacing_mut().item_spacing.y = 0.0;
-                        ui.label(RichText::new(grouped(count)).font(theme::bold(26.0)));
-                        muted(ui, name);
-                    });
-                    chosen = clicked.then_some(query).or(chosen.take());
-                }
-            });
-            let mut of_worst = None;
-            let worst = |ui: &mut Ui| {
-                card(ui, |ui| {
-                    ui.spacing_mut().item_spacing.y = 2.0;
-                    ui.set_height(240.0);
-                    title(ui, "The worst");
-                    for (finding, _) in summary.worst.iter().take(4) {
-                        let picture = shell.pictures.suspect(
-                            ui,
-                            &finding.name,
-                            &finding.brand,
-                            &store.aligner,
-                            Lettering {
-                                font: Default::default(),
-                                em: 24.0,
-                            },
-                        );
-                        let punycode = if finding.name.is_international() {
-                            format!("{} ", finding.name)
-                        } else {
-                            String::new()
-                        };
-                        clipped(
-                            ui,
-                            RichText::new(format!(
-                                "{punycode}passes for {}",
-                                finding.brand.shown()
-                            ))
-                            .small()
-                            .weak(),
-                        );
-                        if named(
-                            ui.interact(picture.rect, picture.id.with("open"), Sense::click()),
-                            &format!("Show {}", finding.name),
-                        )
-                        .clicked()
-                        {
-                            of_worst = Some(Query {
-                                search: finding.name.to_string(),
-                                ..all()
-                            });
-                        }
-                    }
-                });
-            };
-            charts::pair(
-                ui,
-                |ui| chosen = over_time_ui(ui, &summary).or(chosen.take()),
-                worst,
-            );
-            let of_bars = ui.columns_const(|[a, b, c]| {
-                let brand = bars_ui(
-                    a,
-                    "By brand",
-                    &summary.by_brand,
-                    |brand| brand.shown(),
-                    |brand| Query {
-                        brand: Some(brand.clone()),
-                        ..all()
-                    },
-                );
-                let kind = bars_ui(
-                    b,
-                    "By kind",
-                    &summary.by_kind,
-                    |kind| kind.title().to_owned(),
-                    |&kind| Query {
-                        kind: Some(kind),
-                        ..all()
-                    },
-                );
-                bars_ui(
-                    c,
-                    "By status",
-                    &summary.by_status,
-                    |status| capitalised(status.into()),
-                    |&status| Query {
-                        status: Some(status),
-                        ..all()
-                    },
-                )
-                .or(brand)
-                .or(kind)
-            });
-            chosen = chosen.take().or(of_worst).or(of_bars);
+        header(ui, "Overview", &about, |ui| {
+            urge(ui, shell, Command::CheckList);
+            offer(ui, shell, Command::Report);
+            offer(ui, shell, Command::Present);
         });
-        chosen
-            .into_iter()
-            .for_each(|query| shell.request(Request::Findings(query)));
+        if snapshot.is_unused() {
+            let text = super::lists::WHERE_FEEDS_COME_FROM;
+            return empty_state(ui, "Nothing checked yet", text, |ui| {
+                offer(ui, shell, Command::CheckList)
+            });
+        }
+        let Some(summary) = summary else { return };
+        let chosen = scrolled(ui, |ui| {
+            let figure = figures_ui(ui, &summary, store);
+            let mut day = None;
+            let worst = |ui: &mut Ui| {
+                card(ui, |ui| worst_ui(ui, shell, store, &summary));
+            };
+            charts::pair(ui, |ui| day = over_time_ui(ui, &summary), worst);
+            let bar = breakdown_ui(ui, &summary);
+            figure.or(day).or(bar)
+        });
+        if let Some(filter) = chosen {
+            shell.request(Request::Findings(filter));
+        }
     }
 }

@@ -4,9 +4,8 @@ use egui::Ui;
 use itertools::Itertools;
 
 use crate::progress::counted;
-use crate::project::{Purpose, RuleKind};
-use crate::tasks::query::Query;
-use crate::tasks::rules::{Hider, add_rule};
+use crate::project::{Filter, Hider, Purpose, RuleKind};
+use crate::tasks::rules::add_rule;
 use crate::ui::command::Command;
 use crate::ui::dialogs::confirm_removal;
 use crate::ui::jobs::Derived;
@@ -20,7 +19,7 @@ use crate::ui::widgets::{
 pub struct Rules {
     kind: RuleKind,
     typed: String,
-    hidden: Derived<u64, std::collections::HashMap<Hider, usize>>,
+    hidden: Derived<u64, std::collections::HashMap<Hider, u64>>,
 }
 
 fn wording(kind: &RuleKind) -> String {
@@ -58,18 +57,12 @@ impl Rules {
                 let (kind, typed) = (self.kind, std::mem::take(&mut self.typed));
                 store.change(move |project| add_rule(project, kind, &typed));
             }
-            [Command::AddPortfolio, Command::AddKnownGood]
-                .into_iter()
-                .for_each(|command| super::offer(ui, shell, command));
+            for command in [Command::AddPortfolio, Command::AddKnownGood] {
+                super::offer(ui, shell, command);
+            }
         });
         let hidden = self.hidden.get(ui.ctx(), &store.revision, || {
-            let snapshot = snapshot.clone();
-            move |_| {
-                Ok(snapshot
-                    .sifted(None)
-                    .filter_map(|(_, hider)| hider)
-                    .counts())
-            }
+            store.reader(|project, _| project.count_hidden())
         });
         let lists = snapshot.lists.iter().filter_map(|list| match list.purpose {
             Purpose::Portfolio => Some((
@@ -114,12 +107,12 @@ impl Rules {
                     match hidden.as_ref().and_then(|hidden| hidden.get(&hider)) {
                         Some(&count)
                             if ui
-                                .button(format!("Hides {}", counted(count, "finding")))
+                                .button(format!("Hides {}", counted(count, "name")))
                                 .clicked() =>
                         {
-                            shell.request(Request::Findings(Query {
+                            shell.request(Request::Findings(Filter {
                                 hidden_by: Some(hider),
-                                ..Query::default()
+                                ..Filter::default()
                             }));
                         }
                         Some(_) => {}

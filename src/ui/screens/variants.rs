@@ -12,7 +12,6 @@ use crate::glyph::FontId;
 use crate::lookalike::variant::{Registrability, Technique};
 use crate::lookalike::{Brand, name_character};
 use crate::progress::{counted, grouped};
-use crate::project::Project;
 use crate::tasks::variants::{self, Described, Filter, Generator, Known};
 use crate::ui::command::Command;
 use crate::ui::dialogs;
@@ -79,24 +78,17 @@ impl Variants {
             revision: store.revision,
         };
         let made = self.made.get(ctx, &wanted, || {
-            let (brand, snapshot, path) =
-                (brand.clone(), store.snapshot.clone(), store.path.clone());
-            move |progress| {
-                let generator = Generator::new(
-                    snapshot.fonts.clone(),
-                    variants::parse_lure_words(&snapshot.settings.lure_words)?,
-                );
-                generator.describe(
-                    &brand,
-                    limit,
-                    &Filter {
-                        shortlist,
-                        ..Filter::default()
-                    },
-                    Some((&Project::open(&path)?, &snapshot)),
-                    progress,
-                )
-            }
+            let brand = brand.clone();
+            let fonts = store.snapshot.fonts.clone();
+            let words = store.snapshot.settings.lure_words.clone();
+            store.reader(move |project, progress| {
+                let generator = Generator::new(fonts, variants::parse_lure_words(&words)?);
+                let filter = Filter {
+                    shortlist,
+                    ..Filter::default()
+                };
+                generator.describe(&brand, limit, &filter, Some(project), progress)
+            })
         });
         let filter = if shortlist {
             Filter::default()
@@ -344,7 +336,9 @@ fn details_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, described: &Describ
     ] {
         ui.add_space(XS);
         title(ui, heading);
-        lines.into_iter().for_each(|line| drop(ui.label(line)));
+        for line in lines {
+            ui.label(line);
+        }
     }
     if *known == Some(Known::Found) {
         lead_to(
@@ -386,9 +380,9 @@ impl View for Variants {
             &format!("{count} that could pass as yours, the most dangerous first."),
             |ui| {
                 urge(ui, shell, Command::Export);
-                [Command::Discover, Command::LookUp]
-                    .into_iter()
-                    .for_each(|command| super::offer(ui, shell, command));
+                for command in [Command::Discover, Command::LookUp] {
+                    super::offer(ui, shell, command);
+                }
             },
         );
         tabs(
@@ -440,8 +434,8 @@ impl View for Variants {
                 shell,
                 &format!("Export {}", counted(rows.shown.len(), "variant")),
                 "variants",
-                move |save| {
-                    save(&variants::sheet(
+                move |exporter| {
+                    exporter.save(&variants::sheet(
                         &rows.shown.iter().map(|&at| &rows.all[at]).collect_vec(),
                         &fonts,
                     ))

@@ -9,7 +9,8 @@ use crate::name::NotAName;
 use crate::project::Project;
 use crate::ui::chrome::recent_ui;
 use crate::ui::command::Command;
-use crate::ui::shell::{Request, Shell};
+use crate::ui::events::Event;
+use crate::ui::shell::Shell;
 use crate::ui::theme::{self, L, S, XL, palette};
 use crate::ui::widgets::{caption, muted, named, primary_if, scrolled, submitted};
 
@@ -81,8 +82,8 @@ impl Welcome {
                 let home = shell.home.clone();
                 shell.start("Creating the project", move |_| {
                     let path = home.new_project(brand.domain.parts().label)?;
-                    Project::create(&path)?.add_brands(&[brand])?;
-                    Ok(vec![Request::Open(path)])
+                    Project::create(&path, |project| project.add_brands(&[brand]))?;
+                    Ok(Event::ProjectCreated(path))
                 });
             }
         });

@@ -15,13 +15,13 @@ use crate::family::forecast::{Aim, Method, Plan};
 use crate::family::seqgan::{Schedule, Watch};
 use crate::name::inert;
 use crate::progress::{Latest, Progress, counted};
-use crate::project::{ListId, Project, Slot, Status};
+use crate::project::{ListId, Project, Slot};
 use crate::tasks::families::{Families, Titles};
-use crate::tasks::forecast::{self, Evidence, Standing, StoredForecast};
+use crate::tasks::forecast::{self, Evidence, Followed, StoredForecast};
 use crate::ui::command::Command;
 use crate::ui::dialogs;
 use crate::ui::jobs::{Derived, Stored};
-use crate::ui::shell::{Request, Shell};
+use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::widgets::{choose, empty_state, filter, header, named, primary_if, scrolled, tabs};
 
@@ -42,7 +42,8 @@ pub struct ForecastScreen {
     list: ListPicker,
     later: ListPicker,
     registered: ListPicker,
-    standing: Derived<(usize, u64), Standing>,
+    /// By the forecast's address and the project's revision.
+    followed: Derived<(usize, u64), (Arc<StoredForecast>, Followed)>,
     tab: Tab,
     stored: Stored<StoredForecast>,
     families: Stored<Families>,
@@ -88,26 +89,40 @@ impl ForecastScreen {
                 device: if again { Choice::Cpu } else { plan.device },
                 ..plan.clone()
             };
-            let made = forecast::predict(
-                evidence,
-                &plan,
-                Some((project, &list.reading.title)),
-                &live,
-                progress,
-            )?
-            .candidates
-            .len();
-            Ok(vec![Request::Tell(format!(
-                "Predicted {}{}.",
-                counted(made, "name"),
-                if made < plan.count {
-                    ", and then ran out of new ones"
-                } else {
-                    ""
-                }
-            ))])
+            let prediction = forecast::predict(evidence, &plan, Some(project), &live, progress)?;
+            prediction.store(project, &(&list).into())?;
+            let made = prediction.forecast.candidates.len();
+            let ending = if made < plan.count {
+                ", and then ran out of new ones"
+            } else {
+                ""
+            };
+            Ok(format!("Predicted {}{ending}.", counted(made, "name")))
         };
         shell.compute(store, JOB, Arc::new(work));
+    }
+
+    fn candidates_ui(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        store: &Store,
+        stored: &Arc<StoredForecast>,
+    ) {
+        let followed = self.followed.get(
+            ui.ctx(),
+            &(Arc::as_ptr(stored) as usize, store.revision),
+            || {
+                let stored = stored.clone();
+                store.reader(move |project, _| {
+                    let followed = Followed::of(project, &stored.forecast)?;
+                    Ok((stored, followed))
+                })
+            },
+        );
+        if let Some((stored, followed)) = followed.as_deref() {
+            results::candidates_ui(ui, shell, store, &stored.forecast, followed);
+        }
     }
 
     fn settings_ui(
@@ -206,7 +221,7 @@ impl ForecastScreen {
 
 impl View for ForecastScreen {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let (running, list) = (shell.is_running(JOB), self.list.or_newest(store));
+        let (running, list) = (shell.is_running(store, JOB), self.list.or_newest(store));
         self.shown = self.stored.get(ui, store, Slot::Forecast);
         // The families on their own screen are found again by the same settings.
         let families = self
@@ -269,22 +284,7 @@ impl View for ForecastScreen {
                 |_| {},
             ),
             (Tab::Candidates, Some(stored)) => {
-                let standing = self.standing.get(
-                    ui.ctx(),
-                    &(Arc::as_ptr(stored) as usize, store.revision),
-                    || {
-                        let (stored, snapshot, path) =
-                            (stored.clone(), store.snapshot.clone(), store.path.clone());
-                        move |_| Standing::of(&Project::open(&path)?, &snapshot, &stored.forecast)
-                    },
-                );
-                results::candidates_ui(
-                    ui,
-                    shell,
-                    store,
-                    &stored.forecast,
-                    &standing.unwrap_or_default(),
-                );
+                self.candidates_ui(ui, shell, store, &stored.clone())
             }
             (Tab::Backtest, Some(stored)) => {
                 scrolled(ui, |ui| results::backtest_ui(ui, &stored.forecast))
@@ -295,7 +295,7 @@ impl View for ForecastScreen {
         }
     }
 
-    fn run(&mut self, command: Command, shell: &mut Shell, store: &Store) {
+    fn run(&mut self, command: Command, shell: &mut Shell, _: &Store) {
         match (command, self.shown.clone()) {
             (Command::Export, _) if self.tab == Tab::Pattern => self.pattern.export(shell),
             (Command::LookUp, Some(stored)) => {
@@ -315,13 +315,9 @@ impl View for ForecastScreen {
                     "Export {}",
                     counted(stored.forecast.candidates.len(), "prediction")
                 );
-                let snapshot = store.snapshot.clone();
-                dialogs::export(shell, &heading, "predictions", move |save| {
-                    let status =
-                        |row: usize| snapshot.status(&stored.forecast.candidates[row].name);
-                    let sheet = forecast::sheet(&stored.forecast.candidates)
-                        .confirmed_where(move |row| status(row).is_proven_bad());
-                    save(&sheet.cleared_where(move |row| status(row) == Status::Dismissed))
+                dialogs::export(shell, &heading, "predictions", move |exporter| {
+                    let followed = Followed::of(exporter.project, &stored.forecast)?;
+                    exporter.save(&followed.sheet(&stored.forecast))
                 });
             }
             _ => {}

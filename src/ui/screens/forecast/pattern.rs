@@ -10,7 +10,7 @@ use crate::progress::{counted, grouped};
 use crate::tasks::sheets;
 use crate::ui::dialogs;
 use crate::ui::jobs::Derived;
-use crate::ui::shell::{Request, Shell};
+use crate::ui::shell::Shell;
 use crate::ui::widgets::{both_forms, caption, card, muted, problem, scrolled_rows, text_field};
 
 const MOST_SHOWN: usize = 1_000_000;
@@ -73,9 +73,9 @@ impl Patterns {
                 shell,
                 &format!("Export {}", counted(names.len(), "name")),
                 "pattern",
-                move |save| save(&sheets::names(&names)),
+                move |exporter| exporter.save(&sheets::names(&names)),
             ),
-            None => shell.request(Request::Tell("List a pattern's names first.".to_owned())),
+            None => shell.tell("List a pattern's names first."),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::family::forecast::{Forecast, Method};
 use crate::family::seqgan::Watch;
 use crate::progress::{counted, grouped, percent};
 use crate::project::{Mark, Status};
-use crate::tasks::forecast::{Standing, why_no_chance};
+use crate::tasks::forecast::{Followed, why_no_chance};
 use crate::ui::charts::{self, Chart};
 use crate::ui::command::STATUSES;
 use crate::ui::screens::{Link, lead_to, observed};
@@ -33,13 +33,11 @@ pub fn candidates_ui(
     shell: &mut Shell,
     store: &Store,
     forecast: &Forecast,
-    standing: &Standing,
+    followed: &Followed,
 ) {
-    let snapshot = &store.snapshot;
-    standing
-        .looked_up
-        .iter()
-        .for_each(|summary| drop(muted(ui, summary)));
+    if let Some(summary) = &followed.looked_up {
+        muted(ui, summary);
+    }
     let about_chance = if forecast.against_later {
         "Chance is how often such a name was in the later list."
     } else {
@@ -60,10 +58,9 @@ pub fn candidates_ui(
                 "Decision",
                 "Made by",
             ];
-            widths
-                .into_iter()
-                .zip(headings)
-                .for_each(|(width, heading)| cell(ui, width, |ui| caption(ui, heading)));
+            for (width, heading) in widths.into_iter().zip(headings) {
+                cell(ui, width, |ui| caption(ui, heading));
+            }
         });
         scrolled_rows(ui, 26.0, forecast.candidates.len(), |ui, row| {
             let (candidate, name) = (&forecast.candidates[row], &forecast.candidates[row].name);
@@ -79,15 +76,15 @@ pub fn candidates_ui(
             cell(ui, 44.0, |ui| {
                 ui.label(candidate.family.saturating_add(1).to_string())
             });
-            cell(ui, 100.0, |ui| match snapshot.observations.get(name) {
-                _ if standing.found.contains(name) => {
+            cell(ui, 100.0, |ui| match followed.observations.get(name) {
+                _ if followed.are_found[row] => {
                     lead_to(ui, shell, "A finding", Link::Finding(name.clone()))
                 }
                 Some(seen) => observed::state_ui(ui, seen),
                 None => drop(muted(ui, "Unknown")),
             });
             cell(ui, 110.0, |ui| {
-                let mut status = snapshot.status(name);
+                let mut status = followed.standings[row].status;
                 let wording = |&status: &Status| {
                     if status == Status::New {
                         "Undecided".to_owned()
@@ -102,11 +99,7 @@ pub fn candidates_ui(
                     STATUSES,
                     wording,
                 ) {
-                    let mark = Mark {
-                        name: name.clone(),
-                        status: Some(status),
-                        note: None,
-                    };
+                    let mark = Mark::status(name.clone(), status);
                     store.change(move |project| project.mark(&[mark]).map(drop));
                 }
             });
@@ -147,9 +140,9 @@ pub fn backtest_ui(ui: &mut Ui, forecast: &Forecast) {
                     "Hits per known name (expansion)",
                     "Among registered",
                 ];
-                headings
-                    .into_iter()
-                    .for_each(|heading| drop(caption(ui, heading)));
+                for heading in headings {
+                    caption(ui, heading);
+                }
                 ui.end_row();
                 for measure in &forecast.measures {
                     let effective = measure.effective.map_or("unknown".to_owned(), percent);
@@ -161,7 +154,9 @@ pub fn backtest_ui(ui: &mut Ui, forecast: &Forecast) {
                         format!("{:.3}", measure.expansion),
                         effective,
                     ];
-                    cells.into_iter().for_each(|text| drop(ui.label(text)));
+                    for text in cells {
+                        ui.label(text);
+                    }
                     ui.end_row();
                 }
             });
@@ -256,17 +251,15 @@ pub fn training_ui(ui: &mut Ui, curves: &Curves) {
     for two in filled.chunks(2) {
         let show = |at: usize| {
             move |ui: &mut Ui| {
-                two.get(at)
-                    .into_iter()
-                    .for_each(|&&(curve, title, how_to_read, x, y)| {
-                        Chart {
-                            title,
-                            how_to_read,
-                            x,
-                            y,
-                        }
-                        .curves(ui, curves, &[(curve, y)])
-                    })
+                if let Some(&&(curve, title, how_to_read, x, y)) = two.get(at) {
+                    Chart {
+                        title,
+                        how_to_read,
+                        x,
+                        y,
+                    }
+                    .curves(ui, curves, &[(curve, y)])
+                }
             }
         };
         charts::pair(ui, show(0), show(1));

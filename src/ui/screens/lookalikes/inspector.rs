@@ -2,22 +2,24 @@
 
 use egui::{Frame, RichText, Ui};
 
+use super::table::level_ui;
 use crate::glyph::FontId;
+use crate::lookalike::{Finding, name_character};
 use crate::name::Name;
-use crate::project::StoredFinding;
 use crate::tasks::evidence::{ADDRESS_BAR_EM, Comparison};
 use crate::tasks::vision::second_opinion;
 use crate::ui::command::Command;
 use crate::ui::dialogs;
 use crate::ui::jobs::Derived;
 use crate::ui::pictures::{Lettering, Pictures, room};
-use crate::ui::screens::{Link, lead_to, observed, offer};
+use crate::ui::screens::{Link, lead_to, offer};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::{M, RADIUS, XS, palette};
-use crate::ui::widgets::{badge, capitalised, caption, choose, muted, problem, tabs, title};
+use crate::ui::widgets::{caption, choose, muted, problem, tabs, title};
 
 const LARGE_EM: f32 = 34.0;
+const EVERY_FONT_EM: f32 = 20.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Mode {
@@ -27,163 +29,184 @@ enum Mode {
     EveryFont,
 }
 
+const MODES: [(Mode, &str); 3] = [
+    (Mode::SideBySide, "Side by side"),
+    (Mode::Overlay, "Overlay"),
+    (Mode::EveryFont, "Every font"),
+];
+
+struct Opinion {
+    about: Name,
+    distance: f32,
+    threshold: f32,
+}
+
 #[derive(Default)]
 pub struct Inspector {
     mode: Mode,
     font: FontId,
-    opinion: Derived<(Name, Name, u64), (f32, f32)>,
+    opinion: Derived<(Name, Name, u64), Opinion>,
+}
+
+/// `None` for a name that was not found by its spelling.
+fn comparison(store: &Store, finding: &Finding) -> Option<Comparison> {
+    let brand = finding.brand.as_ref().filter(|_| finding.is_scored())?;
+    Some(Comparison::new(&store.aligner, brand, &finding.name))
 }
 
 impl Inspector {
-    pub fn save_picture(&self, shell: &mut Shell, store: &Store, stored: &StoredFinding) {
-        let comparison =
-            Comparison::new(&store.aligner, &stored.finding.brand, &stored.finding.name);
-        let (fonts, font) = (shell.pictures.fonts().clone(), self.font);
-        dialogs::save_picture(shell, stored.finding.name.ascii(), move || {
+    pub fn save_picture(&self, shell: &mut Shell, store: &Store, finding: &Finding) {
+        let Some(comparison) = comparison(store, finding) else {
+            return shell.tell("This name resembles no brand, so there is no picture of the two.");
+        };
+        let fonts = shell.pictures.fonts().clone();
+        let font = self.font;
+        dialogs::save_picture(shell, finding.name.ascii(), move || {
             Ok(comparison.picture(&fonts, font))
         });
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, stored: &StoredFinding) {
-        let (finding, level) = (&stored.finding, stored.finding.score.level());
-        let comparison = Comparison::new(&store.aligner, &finding.brand, &finding.name);
-        let fonts = shell.pictures.fonts().clone();
-        ui.vertical(|ui| {
-            ui.horizontal(|ui| {
-                badge(ui, &capitalised(level.into()), palette(ui).level(level));
+    pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, finding: &Finding) {
+        let comparison = comparison(store, finding);
+        let name = &finding.name;
+        ui.horizontal(|ui| {
+            level_ui(ui, finding);
+            if finding.is_scored() {
                 muted(ui, format!("Score {:.0} of 100", finding.score.value()));
-            });
-            tabs(
+            }
+        });
+        if comparison.is_some() {
+            tabs(ui, &mut self.mode, &MODES);
+        }
+        let well = Frame::new()
+            .fill(palette(ui).sunken)
+            .corner_radius(RADIUS)
+            .inner_margin(M);
+        well.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.spacing_mut().item_spacing.y = 2.0;
+            match &comparison {
+                Some(comparison) => self.comparison_ui(ui, &mut shell.pictures, comparison),
+                None => {
+                    shell.pictures.plain(
+                        ui,
+                        &name.unicode(),
+                        Lettering {
+                            font: self.font,
+                            em: LARGE_EM,
+                        },
+                    );
+                }
+            }
+            let punycode = RichText::new(name.ascii()).monospace().weak();
+            ui.add(egui::Label::new(punycode).wrap().selectable(true));
+        });
+        if let Some(&missing) = shell.pictures.fonts().missing(&name.unicode()).first() {
+            problem(
                 ui,
-                &mut self.mode,
-                &[
-                    (Mode::SideBySide, "Side by side"),
-                    (Mode::Overlay, "Overlay"),
-                    (Mode::EveryFont, "Every font"),
-                ],
+                format!(
+                    "No font here has {}, so it is left blank.",
+                    name_character(missing)
+                ),
             );
-            Frame::new()
-                .fill(palette(ui).sunken)
-                .corner_radius(RADIUS)
-                .inner_margin(M)
+        }
+        ui.label(finding.reason());
+        if let Some(comparison) = &comparison {
+            self.opinion_ui(ui, store, comparison);
+        }
+        ui.horizontal_wrapped(|ui| {
+            if let Some(brand) = &finding.brand {
+                lead_to(ui, shell, "More like it", Link::VariantsOf(brand.clone()));
+            }
+            lead_to(ui, shell, "Its family", Link::FamilyOf(name.clone()));
+            lead_to(ui, shell, "Its risk", Link::RiskOf(name.clone()));
+        });
+        ui.add_space(XS);
+        self.address_bars_ui(ui, shell, finding);
+    }
+
+    fn comparison_ui(&self, ui: &mut Ui, pictures: &mut Pictures, comparison: &Comparison) {
+        match self.mode {
+            Mode::SideBySide => pair_ui(ui, pictures, comparison, self.font, LARGE_EM, true),
+            Mode::Overlay => overlay_ui(ui, pictures, comparison, self.font),
+            Mode::EveryFont => {
+                let fonts = pictures.fonts().clone();
+                for (font, face) in fonts.suited_to(&comparison.name.unicode()) {
+                    caption(ui, &face.name);
+                    pair_ui(ui, pictures, comparison, font, EVERY_FONT_EM, false);
+                    ui.add_space(XS);
+                }
+            }
+        }
+    }
+
+    fn opinion_ui(&mut self, ui: &mut Ui, store: &Store, comparison: &Comparison) {
+        let key = (
+            comparison.name.clone(),
+            comparison.brand.clone(),
+            store.snapshot.models_edition,
+        );
+        let opinion = self.opinion.get(ui.ctx(), &key, || {
+            let models = store.snapshot.models.clone();
+            let comparison = comparison.clone();
+            move |_| {
+                let (distance, threshold) = second_opinion(&models, &comparison)?;
+                Ok(Opinion {
+                    about: comparison.name,
+                    distance,
+                    threshold,
+                })
+            }
+        });
+        let Some(Opinion {
+            about,
+            distance,
+            threshold,
+        }) = opinion.as_deref()
+        else {
+            return;
+        };
+        let verdict = if distance < threshold {
+            "also takes it for"
+        } else {
+            "does not take it for"
+        };
+        // The last name's keeps the place until this one's is ready, but is not shown.
+        let text = RichText::new(format!(
+            "The Identifier, which sees only pixels, {verdict} your name."
+        ));
+        ui.add_visible(*about == comparison.name, egui::Label::new(text.weak()))
+            .on_hover_text(format!(
+                "Distance {distance:.2}. Below {threshold:.2} counts as the same name."
+            ));
+    }
+
+    fn address_bars_ui(&mut self, ui: &mut Ui, shell: &mut Shell, finding: &Finding) {
+        title(ui, "In an address bar");
+        let bar = Frame::new().fill(palette(ui).sunken).corner_radius(14);
+        for name in finding.brand.iter().chain([&finding.name]) {
+            bar.inner_margin(egui::Margin::symmetric(12, 4))
                 .show(ui, |ui| {
                     ui.set_width(ui.available_width());
-                    ui.spacing_mut().item_spacing.y = 2.0;
-                    match self.mode {
-                        Mode::SideBySide => pair_ui(
-                            ui,
-                            &mut shell.pictures,
-                            &comparison,
-                            self.font,
-                            LARGE_EM,
-                            true,
-                        ),
-                        Mode::Overlay => {
-                            overlay_ui(ui, &mut shell.pictures, &comparison, self.font)
-                        }
-                        Mode::EveryFont => {
-                            for (font, face) in fonts.suited_to(&finding.name.unicode()) {
-                                caption(ui, &face.name);
-                                pair_ui(ui, &mut shell.pictures, &comparison, font, 20.0, false);
-                                ui.add_space(XS);
-                            }
-                        }
-                    }
-                    ui.add(
-                        egui::Label::new(RichText::new(finding.name.ascii()).monospace().weak())
-                            .wrap()
-                            .selectable(true),
+                    shell.pictures.plain(
+                        ui,
+                        &name.unicode(),
+                        Lettering {
+                            font: self.font,
+                            em: ADDRESS_BAR_EM,
+                        },
                     );
                 });
-            if let missing @ [_, ..] = fonts.missing(&finding.name.unicode()).as_slice() {
-                problem(
-                    ui,
-                    format!(
-                        "No font here has {}, so it is left blank.",
-                        crate::lookalike::name_character(missing[0])
-                    ),
-                );
-            }
-            ui.label(&finding.reason);
-            let opinion = self.opinion.get(
-                ui.ctx(),
-                &(
-                    finding.name.clone(),
-                    finding.brand.clone(),
-                    store.snapshot.models_edition,
-                ),
-                || {
-                    let (models, comparison) = (store.snapshot.models.clone(), comparison.clone());
-                    move |_| second_opinion(&models, &comparison)
-                },
-            );
-            if let Some(&(distance, threshold)) = opinion.as_deref() {
-                let verdict = if distance < threshold {
-                    "also takes it for"
-                } else {
-                    "does not take it for"
-                };
-                muted(
-                    ui,
-                    format!("The Identifier, which sees only pixels, {verdict} your name."),
-                )
-                .on_hover_text(format!(
-                    "Distance {distance:.2}. Below {threshold:.2} counts as the same name."
-                ));
-            }
-            ui.horizontal_wrapped(|ui| {
-                lead_to(
-                    ui,
-                    shell,
-                    "More like it",
-                    Link::VariantsOf(finding.brand.clone()),
-                );
-                lead_to(
-                    ui,
-                    shell,
-                    "Its family",
-                    Link::FamilyOf(finding.name.clone()),
-                );
-                lead_to(ui, shell, "Its risk", Link::RiskOf(finding.name.clone()));
+        }
+        ui.horizontal_wrapped(|ui| {
+            let fonts = shell.pictures.fonts().clone();
+            let name = finding.name.unicode();
+            let suited = fonts.suited_to(&name).map(|(font, _)| font);
+            choose(ui, "Font", &mut self.font, suited, |&font| {
+                fonts.face(font).name.clone()
             });
-            ui.add_space(XS);
-            title(ui, "In an address bar");
-            for name in [&finding.brand, &finding.name] {
-                Frame::new()
-                    .fill(palette(ui).sunken)
-                    .corner_radius(14)
-                    .inner_margin(egui::Margin::symmetric(12, 4))
-                    .show(ui, |ui| {
-                        ui.set_width(ui.available_width());
-                        shell.pictures.plain(
-                            ui,
-                            &name.unicode(),
-                            Lettering {
-                                font: self.font,
-                                em: ADDRESS_BAR_EM,
-                            },
-                        );
-                    });
-            }
-            ui.horizontal_wrapped(|ui| {
-                let name = finding.name.unicode();
-                choose(
-                    ui,
-                    "Font",
-                    &mut self.font,
-                    fonts.suited_to(&name).map(|(font, _)| font),
-                    |&font| fonts.face(font).name.clone(),
-                );
-                [Command::SavePicture, Command::Takedown]
-                    .into_iter()
-                    .for_each(|command| offer(ui, shell, command));
-            });
-            ui.add_space(XS);
-            ui.horizontal(|ui| {
-                title(ui, "Registration");
-                crate::ui::widgets::on_the_right(ui, |ui| offer(ui, shell, Command::LookUp));
-            });
-            observed::ui(ui, store.snapshot.observation(&finding.name));
+            offer(ui, shell, Command::SavePicture);
+            offer(ui, shell, Command::Takedown);
         });
     }
 }

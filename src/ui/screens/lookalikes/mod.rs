@@ -1,332 +1,455 @@
 //! The findings: a table to search, filter and sort, and an inspector for the chosen one.
 
+mod filters;
 mod inspector;
+mod listing;
+mod record;
+mod selection;
 mod table;
 mod triage;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use egui::Ui;
-use itertools::Itertools;
-use strum::IntoEnumIterator;
+
+pub use filters::sensitivity_title;
 
 use super::lists::WHERE_FEEDS_COME_FROM;
 use super::swaps::Swaps;
 use super::{View, offer, side_panel, urge};
-use crate::lookalike::{Kind, Level, Sensitivity};
 use crate::progress::{counted, grouped};
-use crate::project::Status;
+use crate::project::{CheckId, Filter};
 use crate::tasks::query::{Query, Rows};
-use crate::tasks::sheets;
+use crate::tasks::takedown::Target;
 use crate::ui::command::Command;
 use crate::ui::dialogs;
 use crate::ui::jobs::Derived;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{
-    self, capitalised, choose, empty_state, filter, header, scrolled, text_field,
-};
+use crate::ui::theme::{M, palette};
+use crate::ui::widgets::{self, caption, clipped, empty_state, header, muted, problem, scrolled};
+use listing::Listing;
+use selection::Selection;
+use table::Table;
+use triage::{Chosen, Triage};
+
+/// Counts of names in the whole project.
+struct Totals {
+    in_view: u64,
+    hidden: u64,
+}
 
 #[derive(Default)]
 pub struct Lookalikes {
-    pub query: Query,
-    triage: triage::Triage,
-    derived: Derived<(u64, Query), Rows>,
-    rows: Option<Arc<Rows>>,
-    table: table::Table,
+    query: Query,
+    listing: Listing,
+    totals: Derived<String, Totals>,
+    selection: Selection,
+    in_sight: Range<usize>,
+    triage: Triage,
     inspector: inspector::Inspector,
+    record: record::Record,
     swaps: Swaps,
     focus_search: bool,
-}
-
-pub fn sensitivity_title(sensitivity: &Sensitivity) -> String {
-    match sensitivity {
-        Sensitivity::Strict => "Only the surest",
-        Sensitivity::Balanced => "Likely lookalikes",
-        Sensitivity::Broad => "Faint ones too",
-    }
-    .to_owned()
+    /// The user has started a check, and has done nothing here since.
+    awaits_check: bool,
+    /// The user has just changed what there is to list, so the rows follow when that is saved.
+    awaits_change: bool,
+    /// The next rows open at their top, even if they are of the same query.
+    opens_at_top: bool,
 }
 
 impl Lookalikes {
-    fn refresh(&mut self, ctx: &egui::Context, store: &Store) {
-        let rows = self
-            .derived
-            .get(ctx, &(store.revision, self.query.clone()), || {
-                let (snapshot, query) = (store.snapshot.clone(), self.query.clone());
-                move |_| Ok(query.rows(snapshot))
+    pub fn show(&mut self, filter: Filter) {
+        self.query.filter = filter;
+        self.listing.list_again();
+        self.selection.park();
+        self.opens_at_top = true;
+        self.awaits_check = false;
+        self.awaits_change = true;
+    }
+
+    /// Puts the cursor away, so that no key is on its way to a row when the check's own rows come.
+    pub fn await_check(&mut self) {
+        self.selection.park();
+        self.awaits_check = true;
+    }
+
+    /// Opens what is new, unless the user has gone back to work. Then it waits to be asked for.
+    pub fn check_finished(&mut self, news: Vec<CheckId>) {
+        if self.awaits_check {
+            self.show(Filter {
+                new_in: news,
+                ..Filter::default()
             });
-        if let Some(rows) =
-            rows.filter(|rows| self.rows.as_ref().is_none_or(|old| !Arc::ptr_eq(old, rows)))
-        {
-            self.table.carry_over(self.rows.as_deref(), &rows);
-            self.rows = Some(rows);
+            self.awaits_change = false;
         }
     }
 
-    fn filters_ui(&mut self, ui: &mut Ui, store: &Store) {
-        ui.horizontal_wrapped(|ui| {
-            let search = text_field(ui, "Search", &mut self.query.search, "Search", 130.0);
-            if std::mem::take(&mut self.focus_search) {
-                search.request_focus();
+    fn refresh(&mut self, ctx: &egui::Context, store: &Store) {
+        let has_no_rows = self
+            .listing
+            .rows
+            .as_ref()
+            .is_some_and(|rows| rows.is_empty());
+        if self.listing.is_outdated(store)
+            && (self.awaits_change || has_no_rows)
+            && !self.awaits_check
+        {
+            self.listing.list_again();
+            self.awaits_change = false;
+        }
+        if let Some(old) = self.listing.update(ctx, store, &self.query)
+            && let Some(new) = &self.listing.rows
+        {
+            match &old {
+                _ if self.awaits_check => {}
+                Some(old) if old.query == new.query && !self.opens_at_top => {
+                    self.selection.carry_over(old, new)
+                }
+                _ => self.selection = Selection::at(0),
             }
-            filter(
-                ui,
-                "Brand",
-                &mut self.query.brand,
-                store
-                    .snapshot
-                    .brands
-                    .iter()
-                    .map(|brand| brand.domain.clone()),
-                |brand| brand.shown(),
-            );
-            filter(ui, "Level", &mut self.query.level, Level::iter(), |level| {
-                capitalised(level.into())
+            self.opens_at_top &= new.query != self.query;
+            // Freeing a million findings would drop a frame.
+            rayon::spawn(move || drop(old));
+        }
+        self.listing
+            .follow(ctx, store, self.in_sight.clone(), self.selection.cursor());
+    }
+
+    /// The user is at work on the rows, so from here on they change only on request.
+    fn hold_rows(&mut self) {
+        self.awaits_check = false;
+        self.awaits_change = false;
+    }
+
+    /// `None` while the rows on screen are about to be replaced.
+    fn current_rows(&self) -> Option<&Arc<Rows>> {
+        let rows = self.listing.rows.as_ref()?;
+        (rows.query == self.query && !self.opens_at_top).then_some(rows)
+    }
+
+    fn chosen(&self) -> Option<Chosen> {
+        let rows = self.current_rows()?.clone();
+        let positions: Arc<[usize]> = self.selection.chosen(rows.len()).into();
+        (!positions.is_empty()).then_some(Chosen { rows, positions })
+    }
+
+    /// The checks that have come since the rows were listed.
+    fn arrivals(&self, store: &Store) -> Vec<CheckId> {
+        let listed_at = self
+            .listing
+            .rows
+            .as_ref()
+            .and_then(|rows| rows.latest_check);
+        let checks = store.snapshot.checks.iter().map(|check| check.id);
+        checks
+            .take_while(|&check| Some(check) > listed_at)
+            .collect()
+    }
+
+    fn show_arrivals(&mut self, store: &Store) {
+        let arrivals = self.arrivals(store);
+        if arrivals.is_empty() {
+            self.listing.list_again();
+        } else {
+            self.show(Filter {
+                new_in: arrivals,
+                ..Filter::default()
             });
-            filter(ui, "Kind", &mut self.query.kind, Kind::iter(), |kind| {
-                kind.title().to_owned()
-            });
-            filter(
-                ui,
-                "Status",
-                &mut self.query.status,
-                Status::iter(),
-                |status| capitalised(status.into()),
-            );
+        }
+        self.awaits_change = false;
+    }
+
+    fn summary(&mut self, ctx: &egui::Context, store: &Store) -> String {
+        let totals = self.totals.get(ctx, &store.snapshot.editions.findings, || {
+            store.reader(|project, _| {
+                Ok(Totals {
+                    in_view: project.count_names(&Filter::default())?,
+                    hidden: project.count_hidden()?.values().sum(),
+                })
+            })
         });
-        ui.horizontal_wrapped(|ui| {
-            widgets::tabs(
-                ui,
-                &mut self.query.only_fresh,
-                &[(false, "All"), (true, "New in the last check")],
-            );
-            if let Some(day) = self.query.first_seen {
-                self.query.first_seen.take_if(|_| {
-                    ui.button(format!(
-                        "First seen {}  ×",
-                        crate::tasks::summary::spoken(day)
-                    ))
-                    .clicked()
-                });
+        let Some(rows) = self.current_rows() else {
+            return "Listing…".to_owned();
+        };
+        let mut summary = counted(rows.names, "name");
+        if let Some(totals) = totals {
+            if rows.names < totals.in_view && rows.query.filter.hidden_by.is_none() {
+                summary = format!(
+                    "{} of {}",
+                    grouped(rows.names),
+                    counted(totals.in_view, "name")
+                );
             }
-            self.query
-                .hidden_by
-                .take_if(|_| ui.button("Hidden by a rule  ×").clicked());
-            let mut sensitivity = store.snapshot.settings.sensitivity;
-            if choose(
-                ui,
-                "Sensitivity",
-                &mut sensitivity,
-                Sensitivity::iter(),
-                sensitivity_title,
-            ) {
-                store.change(move |project| project.set_sensitivity(sensitivity));
+            if totals.hidden > 0 {
+                summary += &format!(" · {} hidden by rules", grouped(totals.hidden));
+            }
+        }
+        match self.selection.ticked(rows.len()) {
+            0 => summary,
+            ticked => format!("{summary} · {} selected", counted(ticked, "row")),
+        }
+    }
+
+    /// It stands in the header, so that the rows do not shift when it appears.
+    fn arrivals_ui(&self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
+        if !self.listing.is_outdated(store) || self.awaits_check {
+            return;
+        }
+        let text = match self.arrivals(store).len() {
+            0 => "Refresh the list".to_owned(),
+            checks => format!("Show {}", counted(checks, "new check")),
+        };
+        let text = egui::RichText::new(text).color(palette(ui).accent_text);
+        let keys = Command::ShowArrivals
+            .shortcut()
+            .map(|keys| ui.ctx().format_shortcut(&keys));
+        let button = ui.add(egui::Button::new(text).fill(palette(ui).selected));
+        let hint = format!(
+            "The findings have changed since they were listed. {}",
+            keys.unwrap_or_default()
+        );
+        if button.on_hover_text(hint).clicked() {
+            shell.run(Command::ShowArrivals);
+        }
+    }
+
+    fn first_steps_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
+        let Some(brand) = store.snapshot.brands.first() else {
+            let text = "Add the domains that you want to protect, then check a list against them.";
+            return empty_state(ui, "Start with a brand", text, |ui| {
+                offer(ui, shell, Command::AddBrands)
+            });
+        };
+        empty_state(
+            ui,
+            "Check a feed to see who imitates you",
+            WHERE_FEEDS_COME_FROM,
+            |ui| {
+                for command in [Command::AddBrands, Command::Discover, Command::AddName] {
+                    offer(ui, shell, command);
+                }
+            },
+        );
+        self.swaps.ui(ui, &mut shell.pictures, brand);
+    }
+
+    fn no_rows_ui(&mut self, ui: &mut Ui, filter: &Filter) {
+        if *filter == Filter::default() {
+            let text = "Nothing in the checked lists imitates your brands. Try “Faint ones too”.";
+            return empty_state(ui, "No lookalikes found", text, |_| {});
+        }
+        let only_new = Filter {
+            new_in: filter.new_in.clone(),
+            ..Filter::default()
+        };
+        let (heading, text, action) = if *filter == only_new {
+            (
+                "Nothing new",
+                "The check found nothing that the project had not seen.",
+                "Show all",
+            )
+        } else {
+            (
+                "Nothing matches",
+                "The search and filters hide every finding.",
+                "Clear the filters",
+            )
+        };
+        empty_state(ui, heading, text, |ui| {
+            if ui.button(action).clicked() {
+                self.query.filter = Filter::default();
             }
         });
     }
 
-    fn first_steps_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        scrolled(ui, |ui| match store.snapshot.brands.first() {
-            Some(brand) => {
-                empty_state(
-                    ui,
-                    "Check a feed to see who imitates you",
-                    WHERE_FEEDS_COME_FROM,
-                    |ui| {
-                        [Command::AddBrands, Command::Discover]
-                            .into_iter()
-                            .for_each(|command| offer(ui, shell, command))
-                    },
-                );
-                self.swaps.ui(ui, &mut shell.pictures, brand);
-            }
-            None => empty_state(
-                ui,
-                "Start with a brand",
-                "Add the domains that you want to protect, then check a list against them.",
-                |ui| {
-                    offer(ui, shell, Command::AddBrands);
-                },
-            ),
+    fn details_ui(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        store: &Store,
+        rows: &Rows,
+        cursor: usize,
+    ) {
+        let row = rows.hosts(cursor);
+        let Some(case) = row.first() else { return };
+        let ticked = self.selection.ticked(rows.len());
+        let frame = egui::Frame::new().inner_margin(egui::Margin {
+            top: M as i8,
+            ..egui::Margin::ZERO
         });
+        egui::Panel::bottom("decide").frame(frame).show(ui, |ui| {
+            let scope = match ticked {
+                0 => record::scope(row),
+                _ => format!("Decides the {}", counted(ticked, "selected row")),
+            };
+            clipped(ui, egui::RichText::new(scope).small().weak());
+            Triage::buttons_ui(ui, shell, self.listing.status(row));
+            let mut triage = std::mem::take(&mut self.triage);
+            triage.note_ui(ui, store, &self.listing.standing(case).note, ticked, || {
+                self.chosen()
+            });
+            self.triage = triage;
+        });
+        scrolled(ui, |ui| {
+            self.inspector.ui(ui, shell, store, &case.finding);
+            if let Some(mark) = self.record.ui(ui, shell, store, &self.listing, row) {
+                self.triage.decide_alone(store, rows.key(cursor), mark);
+            }
+        });
+    }
+
+    fn run_on_rows(&mut self, command: Command, chosen: Chosen, shell: &mut Shell, store: &Store) {
+        match command {
+            Command::Mark(status) => {
+                self.selection
+                    .move_past(&chosen.positions, chosen.rows.len());
+                self.triage.decide(store, chosen, status);
+            }
+            Command::Note => self.triage.focus_note = true,
+            Command::LookUp => {
+                let hosts = chosen.hosts().into_iter().flatten();
+                dialogs::look_up(
+                    shell,
+                    "name",
+                    hosts.map(|case| case.finding.name.clone()).collect(),
+                );
+            }
+            Command::Takedown => {
+                dialogs::save_takedown(
+                    shell,
+                    chosen.hosts().into_iter().map(Target::of_row).collect(),
+                );
+            }
+            Command::SavePicture => {
+                if let Some(case) = self
+                    .selection
+                    .cursor()
+                    .and_then(|row| chosen.rows.leader(row))
+                {
+                    self.inspector.save_picture(shell, store, &case.finding);
+                }
+            }
+            _ => {}
+        }
     }
 }
 
 impl View for Lookalikes {
+    fn enter(&mut self, store: &Store) {
+        if self.listing.is_outdated(store) && !self.awaits_check {
+            self.listing.list_again();
+        }
+    }
+
     fn side_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         self.refresh(ui.ctx(), store);
-        let Some((rows, case)) = self
-            .rows
-            .as_ref()
-            .and_then(|rows| Some((rows, rows.get(self.table.cursor)?)))
-        else {
+        let Some(rows) = self.listing.rows.clone().filter(|rows| !rows.is_empty()) else {
             return;
         };
-        side_panel(ui, |ui| {
-            egui::Panel::bottom("decide")
-                .frame(egui::Frame::new().inner_margin(egui::Margin {
-                    top: 12,
-                    ..egui::Margin::ZERO
-                }))
-                .show(ui, |ui| {
-                    self.triage.buttons_ui(ui, shell, store, case);
-                });
-            scrolled(ui, |ui| {
-                self.inspector.ui(ui, shell, store, case.stored);
-                let others = rows.hosts(self.table.cursor).skip(1);
-                if others.len() > 0 {
-                    widgets::title(
-                        ui,
-                        format!(
-                            "{} under the same domain",
-                            counted(others.len(), "more host")
-                        ),
-                    );
-                    others
-                        .take(20)
-                        .for_each(|other| widgets::both_forms(ui, &other.stored.finding.name));
-                }
-                self.triage.history_ui(ui, store, case);
-            });
+        let before = self.selection.cursor();
+        self.selection.follow_keys(ui, rows.len());
+        if self.selection.cursor() != before {
+            self.hold_rows();
+        }
+        side_panel(ui, |ui| match self.selection.cursor() {
+            Some(cursor) => self.details_ui(ui, shell, store, &rows, cursor),
+            None => {
+                muted(ui, "No row is chosen.");
+                caption(ui, "Click one, or press an arrow key.");
+            }
         });
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let rows = self.rows.clone();
-        let summary = match &rows {
-            _ if store.snapshot.runs.is_empty() => "Names that imitate your brands.".to_owned(),
-            Some(rows) => {
-                let since = rows.snapshot.runs.get(1).map(|before| {
-                    format!(
-                        "{} new since {}",
-                        grouped(rows.fresh),
-                        widgets::date(before.time)
-                    )
-                });
-                let all = counted(rows.unfiltered, "lookalike");
-                let shown = if rows.findings() != rows.unfiltered && rows.query.hidden_by.is_none()
-                {
-                    format!("{} of {all}", grouped(rows.findings()))
-                } else {
-                    all
-                };
-                let selected = Some(self.table.selected(rows.len()))
-                    .filter(|&count| count > 0)
-                    .map(|count| format!("{} selected", counted(count, "row")));
-                since
-                    .into_iter()
-                    .chain([shown])
-                    .chain(
-                        (rows.hidden > 0)
-                            .then(|| format!("{} hidden by rules", grouped(rows.hidden))),
-                    )
-                    .chain(selected)
-                    .join(" · ")
-            }
-            None => "Loading…".to_owned(),
+        let rows = self.listing.rows.clone();
+        let is_unused = store.snapshot.is_unused();
+        let summary = if is_unused {
+            "Names that imitate your brands.".to_owned()
+        } else {
+            self.summary(ui.ctx(), store)
         };
         header(ui, "Lookalikes", &summary, |ui| {
             urge(ui, shell, Command::CheckList);
-            if rows.as_ref().is_some_and(|rows| !rows.is_empty()) {
+            if !is_unused {
                 offer(ui, shell, Command::Export);
+                self.arrivals_ui(ui, shell, store);
             }
         });
-        if store.snapshot.runs.is_empty() {
-            return self.first_steps_ui(ui, shell, store);
+        let focus_search = std::mem::take(&mut self.focus_search);
+        if is_unused {
+            return scrolled(ui, |ui| self.first_steps_ui(ui, shell, store));
         }
-        self.filters_ui(ui, store);
-        match rows {
-            Some(rows) if !rows.is_empty() => {
-                widgets::card_frame(ui).inner_margin(1).show(ui, |ui| {
-                    self.table.ui(ui, shell, store, &rows, &mut self.query)
-                });
+        let before = (self.query.clone(), self.selection.cursor());
+        let sensitivity = filters::ui(ui, &mut self.query.filter, &store.snapshot, focus_search);
+        if let Some(error) = self.listing.error() {
+            problem(ui, error);
+        }
+        match &rows {
+            Some(rows) if rows.is_empty() => self.no_rows_ui(ui, &rows.query.filter),
+            Some(rows) => {
+                let table = Table {
+                    rows,
+                    listing: &self.listing,
+                    selection: &mut self.selection,
+                    pictures: &mut shell.pictures,
+                    store,
+                };
+                let frame = widgets::card_frame(ui).inner_margin(1);
+                self.in_sight = frame.show(ui, |ui| table.ui(ui, &mut self.query)).inner;
             }
-            Some(rows) if rows.unfiltered + rows.hidden > 0 => empty_state(
-                ui,
-                "Nothing matches",
-                "The search and filters hide every finding.",
-                |ui| {
-                    if ui.button("Clear the filters").clicked() {
-                        self.query = Query::default();
-                    }
-                },
-            ),
-            Some(_) => empty_state(
-                ui,
-                "No lookalikes found",
-                "Nothing in the checked lists imitates your brands. Try “Faint ones too”.",
-                |_| {},
-            ),
             None => {}
         }
-        self.refresh(ui.ctx(), store);
+        if (&self.query, self.selection.cursor()) != (&before.0, before.1) {
+            self.hold_rows();
+            ui.ctx().request_repaint();
+        }
+        if let Some(sensitivity) = sensitivity {
+            self.awaits_change = true;
+            store.change(move |project| project.set_sensitivity(sensitivity));
+        }
+        self.listing.follow(
+            ui.ctx(),
+            store,
+            self.in_sight.clone(),
+            self.selection.cursor(),
+        );
     }
 
     fn run(&mut self, command: Command, shell: &mut Shell, store: &Store) {
-        let Some(rows) = self.rows.clone() else {
-            return;
-        };
-        match command {
-            Command::Search => self.focus_search = true,
-            Command::Undo => self.triage.undo(store),
-            _ if rows.is_empty() => {}
-            Command::Export => {
-                let (chosen, selected) = (
-                    self.table.chosen(rows.len(), 0..rows.len()),
-                    self.table.selected(rows.len()),
-                );
-                let title = if selected > 0 {
-                    counted(selected, "selected row")
-                } else {
-                    counted(rows.findings(), "finding")
+        match (command, self.chosen()) {
+            (Command::Search, _) => {
+                self.focus_search = true;
+                self.awaits_check = false;
+            }
+            (Command::ShowArrivals, _) => self.show_arrivals(store),
+            (Command::Undo, _) => {
+                let key = self.triage.undo(shell, store);
+                let rows = self.current_rows();
+                if let Some(row) = key.zip(rows).and_then(|(key, rows)| rows.position_of(&key)) {
+                    self.selection = Selection::at(row);
+                    self.hold_rows();
+                }
+            }
+            (Command::SelectAll, _) if self.current_rows().is_some() => {
+                self.selection.tick_all();
+                self.hold_rows();
+            }
+            (Command::Export, chosen) => {
+                let Some(rows) = self.current_rows().cloned() else {
+                    return;
                 };
-                dialogs::export(shell, &format!("Export {title}"), "findings", move |save| {
-                    save(&sheets::cases(
-                        &chosen.flat_map(|row| rows.hosts(row)).collect_vec(),
-                        &rows.snapshot.brands,
-                    ))
-                });
+                let ticked = chosen.filter(|_| self.selection.ticked(rows.len()) > 0);
+                dialogs::export_findings(shell, rows, ticked.map(|ticked| ticked.positions));
             }
-            Command::Mark(status) => {
-                self.triage.decide(
-                    store,
-                    rows.clone(),
-                    self.table
-                        .chosen(rows.len(), self.table.cursor..self.table.cursor + 1),
-                    status,
-                );
-                self.table.move_on(rows.len());
+            (_, Some(chosen)) => {
+                self.hold_rows();
+                self.run_on_rows(command, chosen, shell, store);
             }
-            Command::LookUp => {
-                let chosen = self
-                    .table
-                    .chosen(rows.len(), self.table.cursor..self.table.cursor + 1);
-                dialogs::look_up(
-                    shell,
-                    "name",
-                    chosen
-                        .flat_map(|row| rows.hosts(row))
-                        .map(|case| case.stored.finding.name.clone())
-                        .collect(),
-                );
-            }
-            Command::Note => self.triage.focus_note = true,
-            Command::SelectAll => self.table.select_all(),
-            Command::SavePicture => rows
-                .get(self.table.cursor)
-                .into_iter()
-                .for_each(|case| self.inspector.save_picture(shell, store, case.stored)),
-            Command::Takedown => {
-                rows.get(self.table.cursor).into_iter().for_each(|case| {
-                    dialogs::save_takedown(
-                        shell,
-                        case.stored.finding.name.clone(),
-                        case.stored.finding.brand.clone(),
-                    )
-                });
-            }
-            _ => {}
+            (Command::Mark(_), None) => shell.tell("No row was chosen, so nothing was decided."),
+            (_, None) => {}
         }
     }
 }

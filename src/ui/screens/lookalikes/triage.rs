@@ -1,69 +1,104 @@
-//! Deciding on findings: statuses, the note, the history, and undo.
+//! Deciding on rows: statuses, the note, and undo.
 
 use std::sync::{Arc, Mutex};
 
-use egui::{Button, TextEdit, Ui};
+use egui::{Button, Ui};
 use jiff::Timestamp;
 
-use crate::name::{Name, inert};
-use crate::progress::lock;
-use crate::project::{Decision, Mark, Project, Status};
-use crate::tasks::query::Rows;
-use crate::tasks::snapshot::Case;
+use crate::name::inert;
+use crate::progress::{Latest, counted, lock};
+use crate::project::{Case, Mark, Status};
+use crate::tasks::decide;
+use crate::tasks::query::{RowKey, Rows};
 use crate::ui::command::{Command, STATUSES};
-use crate::ui::jobs::Derived;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{caption, date, named};
+use crate::ui::widgets::{named, text_field};
+
+/// The rows that a command is about.
+#[derive(Clone)]
+pub struct Chosen {
+    pub rows: Arc<Rows>,
+    /// In order, and never empty.
+    pub positions: Arc<[usize]>,
+}
+
+impl Chosen {
+    pub fn hosts(&self) -> Vec<&[Case]> {
+        self.positions
+            .iter()
+            .map(|&row| self.rows.hosts(row))
+            .collect()
+    }
+}
+
+/// The store's thread fills it, and the same thread empties it, so undoing keeps its order with deciding.
+type UndoMarks = Arc<Mutex<Vec<Mark>>>;
+
+struct Step {
+    /// Where the cursor goes back to.
+    row: Option<RowKey>,
+    undo: UndoMarks,
+}
+
+/// A note that is being typed. It is saved at every key.
+struct Draft {
+    chosen: Chosen,
+    begun: Timestamp,
+    text: String,
+    /// Keys may come faster than they are saved, and then only the last is.
+    unsaved: Arc<Latest<String>>,
+    undo: UndoMarks,
+}
 
 #[derive(Default)]
 pub struct Triage {
-    /// Filled and emptied by the store's thread, so that undoing keeps its order with deciding.
-    undo: Arc<Mutex<Vec<Vec<Mark>>>>,
-    /// The note being typed, and whose it is.
-    draft: Option<(Name, String)>,
+    steps: Vec<Step>,
+    draft: Option<Draft>,
     pub focus_note: bool,
-    history: Derived<(Name, u64), Vec<(Timestamp, Decision)>>,
 }
 
 impl Triage {
-    pub fn decide(
-        &self,
-        store: &Store,
-        rows: Arc<Rows>,
-        chosen: impl Iterator<Item = usize> + Send + 'static,
-        status: Status,
-    ) {
-        let undo = self.undo.clone();
+    fn begin_step(&mut self, row: Option<RowKey>) -> UndoMarks {
+        self.draft = None;
+        let undo = UndoMarks::default();
+        self.steps.push(Step {
+            row,
+            undo: undo.clone(),
+        });
+        undo
+    }
+
+    pub fn decide(&mut self, store: &Store, chosen: Chosen, status: Status) {
+        let undo = self.begin_step(chosen.rows.key(chosen.positions[0]));
+        store.change_and_tell(move |project| {
+            let decided = decide::decide_rows(project, &chosen.hosts(), status)?;
+            *lock(&undo) = decided.undo;
+            Ok(decided.remark)
+        });
+    }
+
+    /// On one host of the row, and not on its site.
+    pub fn decide_alone(&mut self, store: &Store, row: Option<RowKey>, mark: Mark) {
+        let undo = self.begin_step(row);
         store.change(move |project| {
-            let mark = |case: Case| Mark {
-                name: case.stored.finding.name.clone(),
-                status: Some(status),
-                note: None,
-            };
-            let reverse = project.mark(
-                &chosen
-                    .flat_map(|row| rows.hosts(row).map(mark))
-                    .collect::<Vec<_>>(),
-            )?;
-            lock(&undo).extend(Some(reverse).filter(|reverse| !reverse.is_empty()));
+            *lock(&undo) = project.mark(&[mark])?.undo;
             Ok(())
         });
     }
 
-    pub fn undo(&self, store: &Store) {
-        let undo = self.undo.clone();
-        store.change(move |project| {
-            let mut undo = lock(&undo);
-            undo.last()
-                .map(|reverse| project.mark(reverse))
-                .transpose()?;
-            undo.pop();
-            Ok(())
-        });
+    /// Says what it undid, and returns the row that this was on.
+    pub fn undo(&mut self, shell: &mut Shell, store: &Store) -> Option<RowKey> {
+        self.draft = None;
+        let Some(Step { row, undo }) = self.steps.pop() else {
+            shell.tell("There is nothing to undo.");
+            return None;
+        };
+        store.change_and_tell(move |project| decide::undo(project, &lock(&undo)).map(Some));
+        row
     }
 
-    pub fn buttons_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, case: Case) {
+    pub fn buttons_ui(ui: &mut Ui, shell: &mut Shell, current: Status) {
         ui.spacing_mut().button_padding.x = 6.0;
         for statuses in STATUSES.chunks(3) {
             ui.columns(3, |columns| {
@@ -75,67 +110,74 @@ impl Triage {
                     let button = Button::new(command.title())
                         .shortcut_text(key)
                         .truncate()
-                        .selected(status == case.status && status != Status::New);
+                        .selected(status == current && status != Status::New);
                     if named(ui.add(button), command.title()).clicked() {
                         shell.run(command);
                     }
                 }
             });
         }
-        let name = &case.stored.finding.name;
-        self.draft.take_if(|(owner, _)| owner != name);
-        let mut note = self
-            .draft
-            .as_ref()
-            .map_or_else(|| inert(case.note).into_owned(), |(_, draft)| draft.clone());
-        let field = TextEdit::singleline(&mut note)
-            .hint_text("Note (N)")
-            .desired_width(f32::INFINITY)
-            .margin(egui::Margin::symmetric(8, 5));
-        let field = named(ui.add(field), "Note");
+    }
+
+    /// `saved` is the note of the one row that is chosen. `chosen` is asked only once a key is typed.
+    pub fn note_ui(
+        &mut self,
+        ui: &mut Ui,
+        store: &Store,
+        saved: &str,
+        ticked: usize,
+        chosen: impl FnOnce() -> Option<Chosen>,
+    ) {
+        let (mut text, hint) = match ticked {
+            0 => (inert(saved).into_owned(), "Note (N)".to_owned()),
+            _ => (
+                String::new(),
+                format!("Note on {} (N)", counted(ticked, "selected row")),
+            ),
+        };
+        if let Some(draft) = &self.draft {
+            text.clone_from(&draft.text);
+        }
+        let field = text_field(ui, "Note", &mut text, &hint, f32::INFINITY);
         if std::mem::take(&mut self.focus_note) {
             field.request_focus();
         }
         if field.changed() {
-            self.draft = Some((name.clone(), note.clone()));
-            let name = name.clone();
-            store.change(move |project| project.type_note(&name, &note));
+            if self.draft.is_none()
+                && let Some(chosen) = chosen()
+            {
+                let undo = self.begin_step(chosen.rows.key(chosen.positions[0]));
+                self.draft = Some(Draft {
+                    chosen,
+                    begun: Timestamp::now(),
+                    text: String::new(),
+                    unsaved: Arc::default(),
+                    undo,
+                });
+            }
+            if let Some(draft) = &mut self.draft {
+                draft.text = text;
+                draft.save(store);
+            }
+        } else if !field.has_focus() {
+            self.draft = None;
         }
-        self.draft
-            .take_if(|(_, draft)| !field.has_focus() && draft == case.note);
     }
+}
 
-    pub fn history_ui(&mut self, ui: &mut Ui, store: &Store, case: Case) {
-        let name = &case.stored.finding.name;
-        let history = self
-            .history
-            .get(ui.ctx(), &(name.clone(), store.revision), || {
-                let (path, name) = (store.path.clone(), name.clone());
-                move |_| Project::open(&path)?.history(&name)
-            });
-        ui.spacing_mut().item_spacing.y = 2.0;
-        for (time, Decision { status, note }) in history
-            .iter()
-            .flat_map(|history| history.iter())
-            .take(if self.history.is_working() { 0 } else { 30 })
-        {
-            caption(
-                ui,
-                format!(
-                    "{}: {status}{}{}",
-                    date(*time),
-                    if note.is_empty() { "" } else { ", " },
-                    inert(note)
-                ),
-            );
-        }
-        caption(
-            ui,
-            format!(
-                "First seen {}\nLast seen {}",
-                date(case.stored.first_seen),
-                date(case.stored.last_seen)
-            ),
-        );
+impl Draft {
+    fn save(&self, store: &Store) {
+        self.unsaved.put(self.text.clone());
+        let chosen = self.chosen.clone();
+        let unsaved = self.unsaved.clone();
+        let undo = self.undo.clone();
+        let begun = self.begun;
+        store.change(move |project| {
+            let Some(text) = unsaved.take() else {
+                return Ok(());
+            };
+            *lock(&undo) = decide::note_rows(project, &chosen.hosts(), &text, begun)?;
+            Ok(())
+        });
     }
 }

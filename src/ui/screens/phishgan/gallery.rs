@@ -99,10 +99,9 @@ impl Gallery {
             ),
             || move |_| vision::side_by_side(&models, &brand, drawing, &hardware),
         );
-        self.derived
-            .error()
-            .into_iter()
-            .for_each(|error| problem(ui, error));
+        if let Some(error) = self.derived.error() {
+            problem(ui, error);
+        }
         let Some(shown) = &self.shown else { return };
         if let [missing, ..] = shown.missing[..] {
             problem(
@@ -113,85 +112,73 @@ impl Gallery {
                 ),
             );
         }
-        let lettering = Lettering {
-            font: shown.font,
-            em: 26.0,
-        };
-        scrolled(ui, |ui| {
-            card(ui, |ui| {
-                ui.horizontal(|ui| {
-                    title(ui, "The original");
-                    shell
-                        .pictures
-                        .strip(ui, &shown.original, &shown.brand.shown());
-                });
-            });
-            let shell = std::cell::RefCell::new(shell);
-            let column = |ui: &mut Ui,
-                          heading: &str,
-                          about: &str,
-                          rows: usize,
-                          row: &dyn Fn(&mut Ui, &mut Shell, usize)| {
-                card(ui, |ui| {
-                    ui.spacing_mut().item_spacing.y = 0.0;
-                    title(ui, heading);
-                    caption(ui, about);
-                    ui.add_space(8.0);
-                    for at in 0..rows {
-                        ui.vertical(|ui| {
-                            ui.set_height(ROW_HEIGHT);
-                            row(ui, &mut shell.borrow_mut(), at);
-                        });
-                    }
-                });
-            };
-            let real = |ui: &mut Ui, shell: &mut Shell, at: usize| {
-                shell.pictures.suspect(
-                    ui,
-                    &shown.real[at],
-                    &shown.brand,
-                    &store.aligner,
-                    lettering,
-                );
-                ui.add_space(3.0);
-                clipped(ui, RichText::new(shown.real[at].ascii()).monospace().weak());
-            };
-            let imagined = |ui: &mut Ui, shell: &mut Shell, at: usize| {
-                let (picture, nearest) = &shown.fakes[at];
-                shell
-                    .pictures
-                    .strip(ui, picture, &format!("PhishGAN's picture {}", at + 1));
-                clipped(
-                    ui,
-                    RichText::new(format!(
-                        "Nearest real name: {} ({nearest})",
-                        nearest.shown()
-                    ))
-                    .small()
-                    .weak(),
-                );
-            };
-            charts::pair(
-                ui,
-                |ui| {
-                    column(
-                        ui,
-                        "Real variants",
-                        "Names that can be typed, with the changed letters marked.",
-                        shown.real.len(),
-                        &real,
-                    )
-                },
-                |ui| {
-                    column(
-                        ui,
-                        "PhishGAN's variants",
-                        "Pictures of possible fakes. They are not names.",
-                        shown.fakes.len(),
-                        &imagined,
-                    )
-                },
-            );
-        });
+        scrolled(ui, |ui| pictures_ui(ui, shell, store, shown));
     }
+}
+
+fn pictures_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, shown: &SideBySide) {
+    card(ui, |ui| {
+        ui.horizontal(|ui| {
+            title(ui, "The original");
+            shell
+                .pictures
+                .strip(ui, &shown.original, &shown.brand.shown());
+        });
+    });
+    // Both columns draw with the same pictures, one after the other.
+    let pictures = std::cell::RefCell::new(&mut shell.pictures);
+    let lettering = Lettering {
+        font: shown.font,
+        em: 26.0,
+    };
+    let real_ui = |ui: &mut Ui| {
+        let about = "Names that can be typed, with the changed letters marked.";
+        column_ui(ui, "Real variants", about, shown.real.len(), |ui, at| {
+            let name = &shown.real[at];
+            pictures
+                .borrow_mut()
+                .against(ui, name, &shown.brand, &store.aligner, lettering);
+            ui.add_space(3.0);
+            clipped(ui, RichText::new(name.ascii()).monospace().weak());
+        });
+    };
+    let imagined_ui = |ui: &mut Ui| {
+        let about = "Pictures of possible fakes. They are not names.";
+        column_ui(
+            ui,
+            "PhishGAN's variants",
+            about,
+            shown.fakes.len(),
+            |ui, at| {
+                let (picture, nearest) = &shown.fakes[at];
+                pictures
+                    .borrow_mut()
+                    .strip(ui, picture, &format!("PhishGAN's picture {}", at + 1));
+                let text = format!("Nearest real name: {} ({nearest})", nearest.shown());
+                clipped(ui, RichText::new(text).small().weak());
+            },
+        );
+    };
+    charts::pair(ui, real_ui, imagined_ui);
+}
+
+fn column_ui(
+    ui: &mut Ui,
+    heading: &str,
+    about: &str,
+    rows: usize,
+    row_ui: impl Fn(&mut Ui, usize),
+) {
+    card(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        title(ui, heading);
+        caption(ui, about);
+        ui.add_space(8.0);
+        for at in 0..rows {
+            ui.vertical(|ui| {
+                ui.set_height(ROW_HEIGHT);
+                row_ui(ui, at);
+            });
+        }
+    });
 }

@@ -29,7 +29,7 @@ impl Scenarios {
                 "New Identifiers learn ten well-known brands, and are tested on real variants of them among other names. \
                        Then an eleventh brand is added, without and with training again. The models in use are not changed.",
             );
-            if primary_if(ui, !shell.is_running(JOB), "Run the three scenarios").clicked() {
+            if primary_if(ui, !shell.is_running(store, JOB), "Run the three scenarios").clicked() {
                 let models = store.snapshot.models.clone();
                 let work = move |project: &mut Project,
                                  hardware: &Hardware,
@@ -42,12 +42,9 @@ impl Scenarios {
                             steps: SCENARIO_STEPS,
                             seed: 1,
                         });
-                    project
-                        .store_json(
-                            Slot::Scenarios,
-                            &training::run_scenarios(&plans, &models, hardware, progress)?,
-                        )
-                        .map(|()| Vec::new())
+                    let results = training::run_scenarios(&plans, &models, hardware, progress)?;
+                    project.store_json(Slot::Scenarios, &results, None)?;
+                    Ok("Ran the three scenarios.".to_owned())
                 };
                 shell.compute(store, JOB, Arc::new(work));
             }
@@ -57,19 +54,18 @@ impl Scenarios {
         };
         card(ui, |ui| {
             Grid::new("scenarios").spacing([32.0, 10.0]).show(ui, |ui| {
-                ["Learnt from"]
-                    .into_iter()
-                    .chain(TITLES)
-                    .for_each(|heading| drop(title(ui, heading)));
+                for heading in ["Learnt from"].into_iter().chain(TITLES) {
+                    title(ui, heading);
+                }
                 ui.end_row();
                 for (lessons, outcomes) in results.iter() {
                     ui.label(lessons.get_documentation().unwrap_or_default());
-                    outcomes.iter().for_each(|outcome| {
+                    for outcome in outcomes.iter() {
                         drop(ui.label(format!(
                             "Accuracy {:.2} · F1 {:.2}",
                             outcome.accuracy, outcome.f1
                         )))
-                    });
+                    }
                     ui.end_row();
                 }
             });

@@ -13,7 +13,7 @@ use crate::tasks::training::{self, Beginning, Live, Network, Plan};
 use crate::ui::charts::{self, Chart};
 use crate::ui::dialogs::confirm_removal;
 use crate::ui::jobs::Derived;
-use crate::ui::shell::{Request, Shell};
+use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::widgets::{
     caption, card, choose, muted, named, primary_if, problem, scrolled, tabs, title,
@@ -65,10 +65,10 @@ fn start(shell: &mut Shell, store: &Store, plan: Plan, live: Arc<Latest<Live>>) 
                 progress,
                 |checkpoint, finished| training::save_in(project, network, checkpoint, finished),
             )?;
-            Ok(vec![Request::Tell(format!(
+            Ok(format!(
                 "This project now uses {} as just trained.",
                 network.title()
-            ))])
+            ))
         };
     shell.compute(store, JOB, Arc::new(work));
 }
@@ -134,7 +134,7 @@ impl Train {
         let Some(hardware) = shell.hardware_ui(ui) else {
             return;
         };
-        let busy = shell.is_running(JOB);
+        let busy = shell.is_running(store, JOB);
         let (plan, models) = (
             Plan {
                 brands: store
@@ -189,7 +189,8 @@ impl Train {
                     ..plan.clone()
                 });
             }
-            let slots = plan.network.slots();
+            let network = plan.network;
+            let slots = network.slots();
             if store.snapshot.edition(slots[0]).is_some()
                 && !busy
                 && ui.button("Use the shipped model").clicked()
@@ -198,7 +199,7 @@ impl Train {
                     shell,
                     "this project's trained model",
                     "The shipped one takes its place.",
-                    move |project| project.store(&slots.map(|slot| (slot, None))),
+                    move |project| training::forget(project, network),
                 );
             }
             match (busy, step, self.estimate.error()) {
@@ -270,9 +271,9 @@ impl Train {
                         },
                     );
                     ui.horizontal_wrapped(|ui| {
-                        live.preview
-                            .iter()
-                            .for_each(|strip| drop(shell.pictures.strip(ui, strip, "Preview")))
+                        for strip in live.preview.iter() {
+                            shell.pictures.strip(ui, strip, "Preview");
+                        }
                     });
                 });
             } else if store.snapshot.edition(network.slots()[1]).is_none() {

@@ -38,13 +38,13 @@ fn confusion_ui(ui: &mut Ui, entry: &Entry) {
         .min_col_width(100.0)
         .show(ui, |ui| {
             for (row, cells) in rows.into_iter().enumerate() {
-                cells.into_iter().enumerate().for_each(|(column, text)| {
+                for (column, text) in cells.into_iter().enumerate() {
                     drop(if row * column == 0 {
                         caption(ui, text)
                     } else {
                         ui.label(text)
                     })
-                });
+                }
                 ui.end_row();
             }
         });
@@ -140,60 +140,41 @@ impl Models {
                     }
                 });
         });
-        let chart = Chart {
-            title: "Catches against false alarms (ROC)",
-            how_to_read: "The nearer the top left corner, the better. Grey lines are the other models.",
-            x: "Harmless rows flagged, %",
-            y: "Malicious rows caught, %",
-        };
-        let roc_ui = |ui: &mut Ui| {
-            chart.frame(ui, 250.0, |ui, plot| {
-                let (accent, grey) = (
-                    palette(ui).accent,
-                    ui.visuals().weak_text_color().gamma_multiply(0.5),
-                );
-                let shown = plot
-                    .include_x(0)
-                    .include_x(100)
-                    .include_y(0)
-                    .include_y(100)
-                    .show(ui, |_| {});
-                let place = |share: &[f32; 2]| {
-                    shown
-                        .transform
-                        .position_from_point(&egui_plot::PlotPoint::new(
-                            100.0 * share[0],
-                            100.0 * share[1],
-                        ))
-                };
-                for (at, entry) in comparison
-                    .entries
-                    .iter()
-                    .enumerate()
-                    .sorted_by_key(|&(at, _)| at == inspected)
-                {
-                    let stroke = egui::Stroke::from(if at == inspected {
-                        (2.2, accent)
-                    } else {
-                        (1.0, grey)
-                    });
-                    // Step by step, since one line smears a staircase into a band.
-                    ui.painter().extend(
-                        entry
-                            .measures
-                            .roc
-                            .iter()
-                            .map(place)
-                            .tuple_windows()
-                            .map(|(from, to)| egui::Shape::line_segment([from, to], stroke)),
-                    );
-                }
-                named(shown.response, &format!("Chart: {}", chart.title));
-            });
-        };
-        charts::pair(ui, roc_ui, |ui| {
-            card(ui, |ui| confusion_ui(ui, entry));
-            card(ui, |ui| important_ui(ui, entry));
-        });
+        charts::pair(
+            ui,
+            |ui| roc_ui(ui, comparison, inspected),
+            |ui| {
+                card(ui, |ui| confusion_ui(ui, entry));
+                card(ui, |ui| important_ui(ui, entry));
+            },
+        );
     }
+}
+
+fn roc_ui(ui: &mut Ui, comparison: &Comparison, inspected: usize) {
+    let chart = Chart {
+        title: "Catches against false alarms (ROC)",
+        how_to_read: "The nearer the top left corner, the better. Grey lines are the other models.",
+        x: "Harmless rows flagged, %",
+        y: "Malicious rows caught, %",
+    };
+    chart.frame(ui, 250.0, |ui, plot| {
+        let in_front = egui::Stroke::new(2.2, palette(ui).accent);
+        let behind = egui::Stroke::new(1.0, ui.visuals().weak_text_color().gamma_multiply(0.5));
+        let plot = plot.include_x(0).include_x(100).include_y(0).include_y(100);
+        let shown = plot.show(ui, |_| {});
+        let place = |share: &[f32; 2]| {
+            let point = egui_plot::PlotPoint::new(100.0 * share[0], 100.0 * share[1]);
+            shown.transform.position_from_point(&point)
+        };
+        let entries = comparison.entries.iter().enumerate();
+        for (at, entry) in entries.sorted_by_key(|&(at, _)| at == inspected) {
+            let stroke = if at == inspected { in_front } else { behind };
+            // Step by step, since one line smears a staircase into a band.
+            for (from, to) in entry.measures.roc.iter().map(place).tuple_windows() {
+                ui.painter().line_segment([from, to], stroke);
+            }
+        }
+        named(shown.response, &format!("Chart: {}", chart.title));
+    });
 }

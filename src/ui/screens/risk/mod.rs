@@ -46,7 +46,7 @@ impl Risk {
 impl View for Risk {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let (running, own) = (
-            shell.is_running(train::JOB),
+            shell.is_running(store, train::JOB),
             self.own.get(ui, store, Slot::Risk),
         );
         header(
@@ -69,10 +69,9 @@ impl View for Risk {
             &[(Tab::Scores, "Scores"), (Tab::Models, "Compare models")],
         );
         let shipped = self.shipped.get(ui.ctx(), &(), || |_| risk::shipped());
-        self.shipped
-            .error()
-            .into_iter()
-            .for_each(|error| crate::ui::widgets::problem(ui, error));
+        if let Some(error) = self.shipped.error() {
+            crate::ui::widgets::problem(ui, error);
+        }
         match (
             self.tab,
             if running {
@@ -81,9 +80,11 @@ impl View for Risk {
                 own.clone()
             },
         ) {
-            (Tab::Scores, _) => shipped
-                .into_iter()
-                .for_each(|shipped| self.scores.ui(ui, shell, store, shipped, own.clone())),
+            (Tab::Scores, _) => {
+                if let Some(shipped) = shipped {
+                    self.scores.ui(ui, shell, store, shipped, own);
+                }
+            }
             (Tab::Models, Some(comparison)) => {
                 scrolled(ui, |ui| self.models.ui(ui, store, &comparison, running))
             }

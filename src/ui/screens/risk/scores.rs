@@ -8,10 +8,11 @@ use itertools::Itertools;
 
 use crate::import::Source;
 use crate::name::inert;
-use crate::progress::{Latest, counted};
+use crate::progress::{Latest, Progress, counted};
 use crate::project::Project;
 use crate::risk::{Comparison, Verdict};
-use crate::tasks::{lookups, risk};
+use crate::tasks::lookups;
+use crate::tasks::risk::{self, Evidence};
 use crate::ui::command::Command;
 use crate::ui::dialogs::{self, PathDialog};
 use crate::ui::jobs::Derived;
@@ -37,6 +38,39 @@ struct Scored {
     warnings: Vec<String>,
 }
 
+fn score(
+    project: &Project,
+    subject: Subject,
+    comparison: &Comparison,
+    progress: &Progress,
+) -> anyhow::Result<Scored> {
+    let entry = comparison.in_use()?;
+    let (table, readings) = match subject {
+        Subject::Findings => (risk::findings_table(project)?, Vec::new()),
+        Subject::Predictions => (
+            Evidence::of(project)?.table(lookups::predictions(project)?.iter()),
+            Vec::new(),
+        ),
+        Subject::File(file) => risk::read_to_score(
+            Source::File(file).into(),
+            entry,
+            &Evidence::of(project)?,
+            progress,
+        )?,
+    };
+    let mut verdicts = entry.model.judge(&table, progress)?;
+    let unscored_last = |verdict: &Verdict| verdict.probability.unwrap_or(-1.0);
+    verdicts.sort_by(|a, b| unscored_last(b).total_cmp(&unscored_last(a)));
+    let mut warnings = Vec::from_iter(entry.model.shortfall(&table));
+    for reading in readings.iter().filter(|reading| reading.tally.skipped > 0) {
+        warnings.push(format!(
+            "Skipped {} without a name.",
+            counted(reading.tally.skipped, "line")
+        ));
+    }
+    Ok(Scored { verdicts, warnings })
+}
+
 #[derive(Default)]
 pub struct Scores {
     subject: Subject,
@@ -58,8 +92,8 @@ impl Scores {
     pub fn export(&self, shell: &mut Shell) {
         if let Some(scored) = self.shown.clone() {
             let heading = format!("Export {}", counted(scored.verdicts.len(), "score"));
-            dialogs::export(shell, &heading, "scores", move |save| {
-                save(&risk::sheet(&scored.verdicts))
+            dialogs::export(shell, &heading, "scores", move |exporter| {
+                exporter.save(&risk::sheet(&scored.verdicts))
             });
         }
     }
@@ -119,7 +153,7 @@ impl Scores {
         shipped: Arc<Comparison>,
         own: Option<Arc<Comparison>>,
     ) {
-        let bare = risk::table_of(std::iter::empty::<String>(), Some(&store.snapshot));
+        let bare = risk::empty_table(store.snapshot.has_observations);
         let suits = |own: &Comparison| {
             matches!(self.subject, Subject::File(_))
                 || own
@@ -146,60 +180,9 @@ impl Scores {
                 store.revision,
             ),
             || {
-                let (subject, snapshot, path) = (
-                    self.subject.clone(),
-                    store.snapshot.clone(),
-                    store.path.clone(),
-                );
-                move |progress| {
-                    let entry = comparison.in_use()?;
-                    let (table, readings) = match subject {
-                        Subject::Findings => (
-                            risk::table_of(
-                                snapshot
-                                    .visible(None)
-                                    .map(|case| &case.stored.finding.name)
-                                    .unique(),
-                                Some(&snapshot),
-                            ),
-                            Vec::new(),
-                        ),
-                        Subject::Predictions => (
-                            risk::table_of(
-                                lookups::predictions(&Project::open(&path)?)?.iter(),
-                                Some(&snapshot),
-                            ),
-                            Vec::new(),
-                        ),
-                        Subject::File(file) => risk::read_to_score(
-                            Source::File(file).into(),
-                            entry,
-                            Some(&snapshot),
-                            progress,
-                        )?,
-                    };
-                    let mut verdicts = entry.model.judge(&table, progress)?;
-                    verdicts.sort_by(|a, b| {
-                        b.probability
-                            .unwrap_or(-1.0)
-                            .total_cmp(&a.probability.unwrap_or(-1.0))
-                    });
-                    let skipped = readings
-                        .iter()
-                        .map(|reading| reading.tally.skipped)
-                        .filter(|&lines| lines > 0);
-                    let skipped = skipped
-                        .map(|lines| format!("Skipped {} without a name.", counted(lines, "line")));
-                    Ok(Scored {
-                        warnings: entry
-                            .model
-                            .shortfall(&table)
-                            .into_iter()
-                            .chain(skipped)
-                            .collect(),
-                        verdicts,
-                    })
-                }
+                let subject = self.subject.clone();
+                store
+                    .reader(move |project, progress| score(project, subject, &comparison, progress))
             },
         );
         let Some(scored) = &self.shown else {
@@ -216,10 +199,9 @@ impl Scores {
                 |ui| offer(ui, shell, Command::CheckList),
             );
         }
-        scored
-            .warnings
-            .iter()
-            .for_each(|warning| problem(ui, warning));
+        for warning in scored.warnings.iter() {
+            problem(ui, warning);
+        }
         let matching = self.matching.get(
             ui.ctx(),
             &(Arc::as_ptr(scored) as usize, self.search.clone()),
@@ -254,25 +236,31 @@ impl Scores {
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         scrolled_rows(ui, 26.0, rows.len(), |ui, row| {
-            let verdict @ Verdict {
-                name,
-                probability,
-                reasons,
-            } = &scored.verdicts[rows[row]];
-            let (colour, push) = match (probability, verdict.is_malicious()) {
-                (None, _) => (palette(ui).muted, "No score:"),
-                (_, true) => (palette(ui).danger, "Raised by"),
-                (_, false) => (palette(ui).muted, "Lowered by"),
-            };
-            let percent = |chance: f32| format!("{:.0}%", (100.0 * chance).clamp(1.0, 99.0));
-            cell(ui, 56.0, |ui| {
-                probability.map(|chance| badge(ui, &percent(chance), colour))
-            });
-            cell(ui, name_width, |ui| {
-                name.iter().for_each(|name| both_forms(ui, name))
-            });
-            cell(ui, 72.0, |ui| caption(ui, push));
-            clipped(ui, reasons);
+            verdict_ui(ui, &scored.verdicts[rows[row]], name_width)
         });
     }
+}
+
+fn verdict_ui(ui: &mut Ui, verdict: &Verdict, name_width: f32) {
+    let (colour, push) = match (verdict.probability, verdict.is_malicious()) {
+        (None, _) => (palette(ui).muted, "No score:"),
+        (_, true) => (palette(ui).danger, "Raised by"),
+        (_, false) => (palette(ui).muted, "Lowered by"),
+    };
+    cell(ui, 56.0, |ui| {
+        if let Some(chance) = verdict.probability {
+            badge(
+                ui,
+                &format!("{:.0}%", (100.0 * chance).clamp(1.0, 99.0)),
+                colour,
+            );
+        }
+    });
+    cell(ui, name_width, |ui| {
+        if let Some(name) = &verdict.name {
+            both_forms(ui, name);
+        }
+    });
+    cell(ui, 72.0, |ui| caption(ui, push));
+    clipped(ui, &verdict.reasons);
 }

@@ -12,8 +12,9 @@ use crate::project::Slot;
 use crate::risk::{Comparison, Labels, Models};
 use crate::tasks::risk;
 use crate::ui::dialogs::{Browse, Dialog, PathField, State, buttons_ui};
+use crate::ui::events::Event;
 use crate::ui::jobs::Derived;
-use crate::ui::shell::{Request, Shell};
+use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::widgets::{choose, muted, problem, tabs};
 
@@ -56,7 +57,9 @@ impl TrainDialog {
         };
         let read = self.read.get(ui.ctx(), &file.clone(), || {
             move |progress| {
-                let table = Table::read(&Source::File(file), None, progress)?;
+                let source = Source::File(file);
+                crate::tasks::lists::refuse_a_project(&source)?;
+                let table = Table::read(&source, None, progress)?;
                 let choices = Labels::choices(&table);
                 anyhow::ensure!(
                     !choices.is_empty(),
@@ -65,10 +68,9 @@ impl TrainDialog {
                 Ok((Arc::new(table), choices))
             }
         });
-        self.read
-            .error()
-            .into_iter()
-            .for_each(|error| problem(ui, error));
+        if let Some(error) = self.read.error() {
+            problem(ui, error);
+        }
         let (table, choices) = read.as_deref().filter(|_| !self.read.is_working())?;
         let labels = &mut self.labels;
         let (column, values) = choices
@@ -112,10 +114,9 @@ impl Dialog for TrainDialog {
     }
 
     fn receive(&mut self, files: Vec<PathBuf>, _: Option<String>) {
-        files
-            .first()
-            .into_iter()
-            .for_each(|path| self.field.text = path.to_string_lossy().into_owned());
+        if let Some(path) = files.first() {
+            self.field.text = path.to_string_lossy().into_owned();
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) -> State {
@@ -142,11 +143,8 @@ impl Dialog for TrainDialog {
         let Some(store) = store.filter(|_| go) else {
             return State::Closed;
         };
-        let (snapshot, live, labels) = (
-            store.snapshot.clone(),
-            self.live.clone(),
-            self.labels.clone(),
-        );
+        let live = self.live.clone();
+        let labels = self.labels.clone();
         let (models, file) = (
             if self.paper_only {
                 Models::Paper
@@ -156,18 +154,19 @@ impl Dialog for TrainDialog {
             self.field.path().unwrap_or_default(),
         );
         shell.start_in(store, JOB, move |project, progress| {
-            let (title, table, labels) = table
-                .map(|table| (Source::File(file).title(), table, labels))
-                .unwrap_or_else(|| {
-                    let (table, labels) = risk::decided(&snapshot);
-                    ("your decisions".to_owned(), table.into(), labels)
-                });
+            let (title, table, labels) = match table {
+                Some(table) => (Source::File(file).title(), table, labels),
+                None => {
+                    let decided = risk::decided(project)?;
+                    (decided.title, decided.table.into(), decided.labels)
+                }
+            };
             let comparison = risk::train(&title, &table, &labels, models, 1, &live, progress)?;
-            project.store_json(Slot::Risk, &comparison)?;
-            Ok(vec![Request::Tell(format!(
+            project.store_json(Slot::Risk, &comparison, None)?;
+            Ok(Event::Done(format!(
                 "Trained {}.",
                 counted(comparison.entries.len(), "model")
-            ))])
+            )))
         });
         State::Closed
     }

@@ -32,7 +32,7 @@ pub struct Scan {
     /// Check this project's brands too, and store the result in it. With --brands, it is created if need be
     #[arg(long, value_name = "FILE")]
     project: Option<PathBuf>,
-    /// Print only what the project had not seen before these feeds
+    /// Print only what the project had not seen before these feeds, and is neither dismissed nor yours
     #[arg(long, requires = "project")]
     new: bool,
     /// The day that the feeds are from [default: by their date column or file name, or else today]

@@ -56,6 +56,13 @@ impl Brand {
         }
     }
 
+    /// The name as it was written, if that is only a tenant of the domain.
+    pub fn written_tenant(&self) -> Option<Name> {
+        let name: Name = self.written.parse().ok()?;
+        let is_tenant = name.site() != name.parts().domain && name.parts().subdomain != "www";
+        is_tenant.then_some(name)
+    }
+
     /// The part that people know it by, in Unicode.
     pub fn label(&self) -> String {
         to_unicode(self.domain.parts().label).into_owned()

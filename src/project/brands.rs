@@ -1,6 +1,6 @@
 //! The brands that a project protects.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Project;
 use super::columns::{json_list, parsed, shown};
@@ -29,6 +29,13 @@ impl Project {
             let sql = "INSERT OR IGNORE INTO brands (domain, written, keywords) VALUES (?, ?, ?)";
             let mut added = Vec::new();
             for brand in brands {
+                if let Some(tenant) = brand.written_tenant() {
+                    bail!(
+                        "{tenant} is one of many tenants of {}, which would all become yours. \
+                         Add it to your own domains instead, or mark it as ours",
+                        brand.domain
+                    );
+                }
                 let values = [
                     brand.domain.ascii(),
                     &brand.written,

@@ -26,7 +26,7 @@ impl Project {
                     "that is a project, and not an untouched backup of this one"
                 );
             }
-            copy(&self.db, &path, |backup| {
+            copy(&self.db, &self.path, &path, |backup| {
                 let sql = "INSERT OR REPLACE INTO settings VALUES (?, ?)";
                 backup.execute(sql, [BACKUP_OF, &identity])?;
                 Ok(())
@@ -51,10 +51,17 @@ fn backed_up_identity(path: &Path) -> Result<Option<String>> {
 /// The copy appears whole, after `finish` has had it, or not at all.
 pub(super) fn copy(
     db: &Connection,
+    from: &Path,
     to: &Path,
     finish: impl FnOnce(&Connection) -> Result<()>,
 ) -> Result<()> {
     let draft = draft_beside(to)?;
+    // A copy of a private project is as private.
+    if let Ok(original) = from.metadata().map(|file| file.permissions())
+        && !original.readonly()
+    {
+        draft.as_file().set_permissions(original)?;
+    }
     let draft_name = draft
         .path()
         .to_str()

@@ -142,6 +142,19 @@ JOIN old_decisions d ON d.name = f.name AND d.status <> 'new'
 JOIN hosts h ON h.backwards = backwards(f.name)
 JOIN brands b ON b.id = f.brand;
 
+-- A decision on a domain was written once more for each of its hosts. Those copies are not their own.
+CREATE TEMP TABLE copies AS
+SELECT host.name FROM old_decisions host
+JOIN old_decisions whole ON whole.name = site(host.name) AND whole.name <> host.name
+WHERE (host.status, host.note) = (whole.status, whole.note) AND NOT EXISTS (
+    SELECT 1 FROM history own WHERE own.name = host.name AND NOT EXISTS (
+        SELECT 1 FROM history same
+        WHERE same.name = whole.name AND same.status = own.status AND abs(same.time - own.time) <= 1
+    )
+);
+DELETE FROM history WHERE name IN copies;
+DELETE FROM old_decisions WHERE name IN copies AND backwards(name) IN (SELECT backwards FROM hosts);
+
 -- Each entry of the history repeated the part that had not changed.
 INSERT INTO decisions (name, time, author, status, note)
 SELECT name, time * 1000000, '',
@@ -173,6 +186,7 @@ INSERT INTO imports SELECT 1, time, 'Earlier imports' FROM evidence WHERE is_imp
 INSERT INTO observations SELECT id, name, time, iif(is_imported, 1, NULL), facts FROM evidence;
 
 DROP TABLE carried;
+DROP TABLE copies;
 DROP TABLE evidence;
 DROP TABLE old_sightings;
 DROP TABLE old_findings;

@@ -11,6 +11,7 @@ use super::copies::copy;
 use super::file::connection;
 use super::hosts::backwards;
 use crate::export::draft_beside;
+use crate::name::Name;
 
 /// Step N makes format N of the one before. A released step never changes.
 const STEPS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
@@ -61,14 +62,20 @@ impl Project {
             .create_scalar_function("backwards", 1, flags, |call| {
                 Ok(backwards(&call.get::<String>(0)?))
             })?;
+        self.db.create_scalar_function("site", 1, flags, |call| {
+            let name = call.get::<String>(0)?.parse::<Name>();
+            Ok(name.ok().map(|name| name.site().to_owned()))
+        })?;
         self.transact(|project| {
             // Read under the lock, since another process may have just done the same.
             let format = project.format()?;
             project.refuse_newer_format()?;
             if format < STEPS.len() && project.stamp.is_some() {
                 let backup = backup_path(&project.path, format);
-                copy(&connection(&project.path)?, &backup, |_| Ok(()))
-                    .context("it needs updating, and no backup could be made first")?;
+                copy(&connection(&project.path)?, &project.path, &backup, |_| {
+                    Ok(())
+                })
+                .context("it needs updating, and no backup could be made first")?;
             }
             for step in &STEPS[format..] {
                 project.db.execute_batch(step)?;

@@ -175,10 +175,11 @@ impl Stored {
         }
     }
 
-    /// What the project had not seen before them.
+    /// What the project had not seen before them, less what earlier decisions have settled as harmless.
     pub fn new_findings(&self) -> Filter {
         Filter {
             new_in: self.receipt.news.clone(),
+            only_imitations: true,
             ..self.found()
         }
     }
@@ -190,10 +191,7 @@ impl Stored {
             ..self.found()
         };
         let found = project.count_names(&imitations)?;
-        let new = project.count_names(&Filter {
-            only_imitations: true,
-            ..self.new_findings()
-        })?;
+        let new = project.count_names(&self.new_findings())?;
         let mut summary = format!("Checked {read} and found {}", counted(found, "lookalike"));
         if new < found {
             summary += &format!(", {} of them new", grouped(new));

@@ -79,8 +79,11 @@ pub fn findings(
     filter: &Filter,
     export: Export,
 ) -> Result<(Vec<Case>, Option<String>)> {
-    if !export.format.is_blocklist() || export.unconfirmed || !filter.statuses.is_empty() {
+    if !export.format.is_blocklist() {
         return Ok((project.cases(filter)?, None));
+    }
+    if export.unconfirmed || !filter.statuses.is_empty() {
+        return Ok((with_confirmed_sites(project.cases(filter)?), None));
     }
     let proven = Filter {
         statuses: vec![Status::Confirmed, Status::Reported],
@@ -92,6 +95,32 @@ pub fn findings(
             "Left out {}: not confirmed or reported.",
             counted(others, "name")
         );
-        Ok((project.cases(&proven)?, (others > 0).then_some(remark)))
+        Ok((
+            with_confirmed_sites(project.cases(&proven)?),
+            (others > 0).then_some(remark),
+        ))
     })
+}
+
+/// An imitating domain that was confirmed is blocked itself, even if only its hosts have been seen.
+fn with_confirmed_sites(mut cases: Vec<Case>) -> Vec<Case> {
+    let mut sites = Vec::new();
+    for case in &cases {
+        let Case {
+            finding, standing, ..
+        } = case;
+        if let Some(site) = &standing.decided_on
+            && standing.is_proven_bad()
+            && *site != finding.name
+            && site.ascii() == finding.name.site()
+            && finding.site_imitates()
+        {
+            let mut whole = case.clone();
+            whole.finding.name = site.clone();
+            whole.finding.grounds = Box::default();
+            sites.push(whole);
+        }
+    }
+    cases.extend(sites);
+    cases
 }

@@ -68,6 +68,12 @@ fn opening(project: &Project, summary: &Summary, period: Period) -> Result<Vec<B
         grouped(reported),
         grouped(summary.with_status(Status::New)),
     );
+    if summary.added > 0 {
+        text += &format!(
+            " These figures include {} from outside those lists.",
+            counted(summary.added, "name")
+        );
+    }
     if summary.set_aside > 0 {
         let others = counted(summary.set_aside, "other name");
         text += &format!(

@@ -17,6 +17,8 @@ const WORST_SHOWN: usize = 6;
 /// Every count is of names, and of imitations alone unless it says otherwise.
 pub struct Summary {
     pub imitations: usize,
+    /// Of those, the ones that the user added.
+    pub added: usize,
     /// The names that were found and then dismissed, or are the user's own.
     pub set_aside: u64,
     /// First found by the latest check.
@@ -85,6 +87,7 @@ impl Summary {
         let by_day = names.iter().map(|case| case.first_seen.day).counts();
         Ok(Self {
             imitations: names.len(),
+            added: names.iter().filter(|case| case.source.is_none()).count(),
             set_aside,
             fresh,
             high: names.iter().filter(|case| is_high(&case.finding)).count(),

@@ -120,9 +120,14 @@ impl Writer<'_> {
         };
         for hidden_by in [None, standing.hider] {
             filter.hidden_by = hidden_by;
-            let mut cases = self.project.cases(&filter)?.into_iter();
-            if let Some(case) = cases.find(|case| case.finding.name == *name) {
-                return Ok(case);
+            let cases = self.project.cases(&filter)?;
+            let itself = cases.iter().find(|case| case.finding.name == *name);
+            // Of a domain, perhaps only a host has been seen.
+            let host = cases
+                .iter()
+                .find(|case| case.finding.name.site() == name.ascii());
+            if let Some(case) = itself.or(host) {
+                return Ok(case.clone());
             }
         }
         ensure!(!standing.is_own, "{name} is one of your own domains");

@@ -98,6 +98,12 @@ impl App {
         }
         let elsewhere = project.filter(|&project| store.is_none_or(|store| store.path != project));
         let place = elsewhere.map(|project| format!("In {}: ", project_name(project)));
+        if outcome.is_err()
+            && place.is_none()
+            && let Some((_, screens)) = &mut self.open
+        {
+            screens.check_failed();
+        }
         let notice = match (outcome, place) {
             (Ok(event), None) => return self.take_in(event),
             (Ok(event), Some(place)) => Notice::news(place + event.summary()),

@@ -1,11 +1,12 @@
 //! The open project. One thread owns its connection, makes the quick changes in order, and reports back.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::chrome::Notice;
@@ -22,6 +23,14 @@ const WATCH_EVERY: Duration = Duration::from_millis(500);
 /// Returns what to tell the user, if anything.
 type Change = Box<dyn FnOnce(&mut Project) -> Result<Option<String>> + Send>;
 
+enum Work {
+    /// It waits its turn for as long as the file cannot be written.
+    Change(Change),
+    /// It needs only the open connection, which outlives the file.
+    Read(Box<dyn FnOnce(&Project) + Send>),
+    LookForChanges,
+}
+
 enum Update {
     Changed(Arc<Snapshot>),
     Notice(Notice),
@@ -33,8 +42,7 @@ pub struct Store {
     /// Goes up with each change to the project, for keys of things derived from it.
     pub revision: u64,
     pub aligner: Arc<Aligner>,
-    /// `None` in the channel only wakes the thread.
-    changes: Option<Sender<Option<Change>>>,
+    changes: Option<Sender<Work>>,
     updates: Receiver<Update>,
     thread: Option<JoinHandle<()>>,
 }
@@ -57,6 +65,7 @@ impl Store {
             project,
             revision,
             snapshot: snapshot.clone(),
+            waiting: VecDeque::new(),
             last_fault: None,
             to_show,
             ctx,
@@ -80,7 +89,11 @@ impl Store {
         &self,
         change: impl FnOnce(&mut Project) -> Result<Option<String>> + Send + 'static,
     ) {
-        self.send(Some(Box::new(change)));
+        self.send(Work::Change(Box::new(change)));
+    }
+
+    pub fn read_in_turn(&self, read: impl FnOnce(&Project) + Send + 'static) {
+        self.send(Work::Read(Box::new(read)));
     }
 
     /// Work for another thread, with a connection of its own.
@@ -94,13 +107,13 @@ impl Store {
 
     /// Looks for changes by others now.
     pub fn refresh(&self) {
-        self.send(None);
+        self.send(Work::LookForChanges);
     }
 
-    fn send(&self, change: Option<Change>) {
+    fn send(&self, work: Work) {
         if let Some(changes) = &self.changes {
             // The thread lives as long as this sender does.
-            let _ = changes.send(change);
+            let _ = changes.send(work);
         }
     }
 
@@ -138,6 +151,7 @@ struct Keeper {
     project: Project,
     revision: i64,
     snapshot: Arc<Snapshot>,
+    waiting: VecDeque<Change>,
     /// So that a file which stays unreadable is reported once.
     last_fault: Option<String>,
     to_show: Sender<Update>,
@@ -145,34 +159,51 @@ struct Keeper {
 }
 
 impl Keeper {
-    fn serve(mut self, changes: &Receiver<Option<Change>>) {
+    fn serve(mut self, work: &Receiver<Work>) {
         loop {
-            let first = match changes.recv_timeout(WATCH_EVERY) {
-                Err(RecvTimeoutError::Disconnected) => return,
-                received => received.ok().flatten(),
-            };
-            let mut has_changed = false;
-            for change in first.into_iter().chain(changes.try_iter().flatten()) {
-                has_changed = true;
-                match guarded(|| change(&mut self.project)) {
-                    Ok(None) => {}
-                    Ok(Some(text)) => self.show(Update::Notice(Notice::news(text))),
-                    Err(error) => self.show(Update::Notice(Notice::problem(message(&error)))),
+            let first = work.recv_timeout(WATCH_EVERY);
+            let is_closing = matches!(first, Err(RecvTimeoutError::Disconnected));
+            for work in first.into_iter().chain(work.try_iter()) {
+                match work {
+                    Work::Change(change) => self.waiting.push_back(change),
+                    Work::Read(read) => {
+                        self.save_and_report();
+                        read(&self.project);
+                    }
+                    Work::LookForChanges => {}
                 }
             }
-            let fault = guarded(|| self.catch_up(has_changed)).err();
-            let fault_text = fault.as_ref().map(|fault| format!("{fault:#}"));
-            if let Some(fault) = fault.filter(|_| fault_text != self.last_fault) {
-                self.show(Update::Notice(Notice::problem(message(&fault))));
+            self.save_and_report();
+            if is_closing {
+                return;
             }
-            self.last_fault = fault_text;
         }
     }
 
-    fn catch_up(&mut self, mut has_changed: bool) -> Result<()> {
-        // That it is missing is said when a change cannot be saved.
-        if self.project.path().exists() {
+    fn save_and_report(&mut self) {
+        let fault = guarded(|| self.catch_up()).err();
+        let fault_text = fault.as_ref().map(|fault| format!("{fault:#}"));
+        if let Some(fault) = fault.filter(|_| fault_text != self.last_fault) {
+            self.show(Update::Notice(Notice::problem(message(&fault))));
+        }
+        self.last_fault = fault_text;
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        let mut has_changed = !self.waiting.is_empty();
+        if has_changed {
+            // A sync client may have taken the file away, or be half way through writing it.
+            let waits = "Your latest changes are not saved yet. They will be if the file comes back while this window is open";
+            self.project.follow_file().context(waits)?;
+        } else if self.project.path().exists() {
             self.project.follow_file()?;
+        }
+        while let Some(change) = self.waiting.pop_front() {
+            match guarded(|| change(&mut self.project)) {
+                Ok(None) => {}
+                Ok(Some(text)) => self.show(Update::Notice(Notice::news(text))),
+                Err(error) => self.show(Update::Notice(Notice::problem(message(&error)))),
+            }
         }
         if let Some(reopened) = self.project.take_reopened() {
             self.show(Update::Notice(Notice::news(about(reopened))));

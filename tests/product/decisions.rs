@@ -53,12 +53,42 @@ fn a_decision_on_a_domain_covers_its_later_hosts() {
             "shop.acmebank.de ours"
         ]
     );
+    assert_eq!(
+        folder.list("scan --project p more --new"),
+        ["m.acmebank-login.top"]
+    );
     let blocked = folder.ok("findings --project p --format hosts --unconfirmed");
     assert!(blocked.contains("m.acmebank-login.top") && !blocked.contains(".de"));
     folder.fails(
         "report --project p --out r.pdf --takedown mail.acmebank.de",
         "your own",
     );
+}
+
+#[test]
+fn a_confirmed_domain_is_blocked_and_written_against_though_only_a_host_was_seen() {
+    let folder = scanned("www.acmebank-secure.top\nacmebank.corner-bakery.org\n");
+    folder.ok("mark --project p acmebank-secure.top corner-bakery.org --status confirmed");
+    folder.ok("findings --project p --format hosts --out hosts");
+    assert_eq!(
+        folder.sorted("names hosts"),
+        [
+            "acmebank-secure.top",
+            "acmebank.corner-bakery.org",
+            "www.acmebank-secure.top"
+        ]
+    );
+    assert!(letter(&folder, "acmebank-secure.top").contains("suspend acmebank-secure[.]top"));
+}
+
+#[test]
+fn a_tenant_as_a_brand_does_not_make_its_provider_yours() {
+    let folder = scanned("acmebank.net\n");
+    folder.fails(
+        "brands --project p add acmebank.zendesk.com",
+        "one of many tenants",
+    );
+    folder.ok("brands --project p add www.zendesk.com acmebank.pages.dev");
 }
 
 #[test]

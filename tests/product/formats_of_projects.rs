@@ -83,6 +83,12 @@ fn format_1_keeps_its_decisions_history_checks_and_evidence() {
     let checks = project.checks().unwrap();
     project.remove_check(checks[2].id).unwrap();
     assert_eq!(folder.statuses("p"), migrated);
+    // The host that only had a copy of its domain's decision follows the next one.
+    folder.ok("mark --project p acmebank.de --status watching");
+    assert_eq!(
+        folder.list("findings --project p --status watching").len(),
+        3
+    );
 }
 
 #[test]

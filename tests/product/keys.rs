@@ -61,6 +61,49 @@ fn a_word_that_misses_its_field_decides_nothing() {
 }
 
 #[test]
+fn after_clearing_a_search_by_its_button_typing_searches_again() {
+    let (folder, mut window) = opened(FEED);
+    window
+        .burst("^fzzq")
+        .click("Clear the filters")
+        .see("acmebank-a.top");
+    window.burst("coinbase").see("Nothing matches");
+    assert!(decided(&folder, window).is_empty());
+}
+
+#[test]
+fn a_key_does_not_decide_a_row_that_was_scrolled_out_of_sight() {
+    let feed: String = (10..70).map(|at| format!("acmebank-{at}.top\n")).collect();
+    let (folder, mut window) = opened(&feed);
+    window.0.hover_at(egui::pos2(500.0, 400.0));
+    window.0.event(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(0.0, -5000.0),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Wheel,
+        modifiers: Modifiers::NONE,
+    });
+    window
+        .see("acmebank-69.top")
+        .burst("d")
+        .see("out of sight")
+        .burst("c");
+    assert_eq!(decided(&folder, window), ["acmebank-10.top confirmed"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_decision_waits_for_a_file_that_is_away() {
+    let (folder, mut window) = opened(FEED);
+    std::fs::rename(folder.path("p"), folder.path("away")).unwrap();
+    window.burst("c").see("not saved yet");
+    folder.write("draft", folder.read("away"));
+    std::fs::rename(folder.path("draft"), folder.path("p")).unwrap();
+    window.see("Confirmed");
+    assert_eq!(decided(&folder, window), ["acmebank-a.top confirmed"]);
+}
+
+#[test]
 fn a_held_key_decides_one_row() {
     let (folder, mut window) = opened(FEED);
     for _ in 0..3 {

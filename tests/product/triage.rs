@@ -285,7 +285,7 @@ fn a_presentation_runs_for_any_domain_by_arrow_keys() {
     let folder = decided();
     let mut window = folder.window(Start::Project(folder.path("p")));
     window
-        .see("names")
+        .see("6 names")
         .key(Key::F5)
         .fill("Domain to present", "norvalia.de")
         .key(Key::Enter)

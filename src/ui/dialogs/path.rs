@@ -269,10 +269,9 @@ pub fn save_copy(shell: &mut Shell, store: &Store) {
     let save = |path: PathBuf, (), shell: &mut Shell, store: Option<&Store>| {
         let Some(store) = store else { return };
         let (sender, outcome) = crossbeam_channel::bounded(1);
-        store.change(move |project| {
+        store.read_in_turn(move |project| {
             // The window may have closed, which is fine.
             let _ = sender.send(project.back_up(&path).map(|()| Event::saved(&path, &[])));
-            Ok(())
         });
         shell.start("Saving a copy", move |_| outcome.recv()?);
     };

@@ -153,6 +153,10 @@ impl Screens {
         self.lookalikes.await_check();
     }
 
+    pub fn check_failed(&mut self) {
+        self.lookalikes.check_failed();
+    }
+
     pub fn check_finished(&mut self, news: Vec<CheckId>) {
         self.lookalikes.check_finished(news);
     }

@@ -87,6 +87,10 @@ impl Lookalikes {
         }
     }
 
+    pub fn check_failed(&mut self) {
+        self.awaits_check = false;
+    }
+
     fn refresh(&mut self, ctx: &egui::Context, store: &Store) {
         let has_no_rows = self
             .listing
@@ -97,6 +101,10 @@ impl Lookalikes {
             && (self.awaits_change || has_no_rows)
             && !self.awaits_check
         {
+            // Rows that come unasked get no cursor.
+            if !self.awaits_change {
+                self.selection.park();
+            }
             self.listing.list_again();
             self.awaits_change = false;
         }
@@ -260,6 +268,8 @@ impl Lookalikes {
         };
         empty_state(ui, heading, text, |ui| {
             if ui.button(action).clicked() {
+                // Whoever was searching will go on typing.
+                self.focus_search = !filter.search.is_empty();
                 self.query.filter = Filter::default();
             }
         });
@@ -288,9 +298,14 @@ impl Lookalikes {
             clipped(ui, egui::RichText::new(scope).small().weak());
             Triage::buttons_ui(ui, shell, self.listing.status(row));
             let mut triage = std::mem::take(&mut self.triage);
-            triage.note_ui(ui, store, &self.listing.standing(case).note, ticked, || {
-                self.chosen()
-            });
+            triage.note_ui(
+                ui,
+                store,
+                &case.finding.name,
+                &self.listing.standing(case).note,
+                ticked,
+                || self.chosen(),
+            );
             self.triage = triage;
         });
         scrolled(ui, |ui| {
@@ -443,6 +458,14 @@ impl View for Lookalikes {
                 };
                 let ticked = chosen.filter(|_| self.selection.ticked(rows.len()) > 0);
                 dialogs::export_findings(shell, rows, ticked.map(|ticked| ticked.positions));
+            }
+            (Command::Mark(_) | Command::Note, Some(chosen))
+                if self
+                    .selection
+                    .is_scrolled_away(&self.in_sight, chosen.rows.len()) =>
+            {
+                self.selection.reveal();
+                shell.tell("The chosen row was out of sight, so nothing was decided. Here it is.");
             }
             (_, Some(chosen)) => {
                 self.hold_rows();

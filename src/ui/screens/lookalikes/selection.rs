@@ -1,11 +1,14 @@
 //! The row that a key acts on, and the rows that are ticked. Only the user moves them.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use egui::{Key, Modifiers, Ui};
 
 use crate::tasks::query::Rows;
 
+/// The table is told in one frame, scrolls in the next, and shows the row in the third.
+const FRAMES_TO_SCROLL: u8 = 3;
 const ROWS_A_PAGE: isize = 10;
 const MOVES: [(Key, isize); 6] = [
     (Key::ArrowUp, -1),
@@ -24,21 +27,36 @@ pub struct Selection {
     /// The ticked rows or, after "select all", those that are not.
     toggled: BTreeSet<usize>,
     all: bool,
-    /// The table scrolls to the cursor once.
-    pub has_moved: bool,
+    /// Counts down while the table scrolls to the cursor.
+    frames_to_scroll: u8,
 }
 
 impl Selection {
     pub fn at(row: usize) -> Self {
         Self {
             row,
-            has_moved: true,
+            frames_to_scroll: FRAMES_TO_SCROLL,
             ..Self::default()
         }
     }
 
     pub fn cursor(&self) -> Option<usize> {
         (!self.is_parked).then_some(self.row)
+    }
+
+    pub fn reveal(&mut self) {
+        self.frames_to_scroll = FRAMES_TO_SCROLL;
+    }
+
+    /// The row to scroll to in this frame, if any.
+    pub fn scroll_target(&mut self) -> Option<usize> {
+        self.frames_to_scroll = self.frames_to_scroll.checked_sub(1)?;
+        Some(self.row)
+    }
+
+    /// Whether a key would act on one row, which the user has scrolled out of sight.
+    pub fn is_scrolled_away(&self, in_sight: &Range<usize>, rows: usize) -> bool {
+        self.ticked(rows) == 0 && self.frames_to_scroll == 0 && !in_sight.contains(&self.row)
     }
 
     pub fn park(&mut self) {
@@ -155,7 +173,7 @@ impl Selection {
                         self.row.saturating_add_signed(step).min(rows - 1),
                         modifiers,
                     );
-                    self.has_moved = true;
+                    self.reveal();
                 }
             }
         }

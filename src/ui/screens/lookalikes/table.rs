@@ -34,6 +34,7 @@ impl Table<'_> {
     pub fn ui(mut self, ui: &mut Ui, query: &mut Query) -> Range<usize> {
         ui.spacing_mut().item_spacing.y = 0.0;
         let has_room = ui.available_width() > ROOM_FOR_ALL_COLUMNS;
+        let ctx = ui.ctx().clone();
         let mut table = TableBuilder::new(ui)
             .sense(Sense::CLICK)
             .auto_shrink(false)
@@ -46,8 +47,9 @@ impl Table<'_> {
                 if has_room { 2 } else { 0 },
             )
             .column(Column::exact(84.0).clip(true));
-        if std::mem::take(&mut self.selection.has_moved) {
-            table = table.scroll_to_row(self.selection.cursor().unwrap_or(0), None);
+        if let Some(row) = self.selection.scroll_target() {
+            table = table.scroll_to_row(row, None);
+            ctx.request_repaint();
         }
         let table = table.header(HEADER_HEIGHT, |mut header| {
             let mut columns = vec![(Order::Score, "Level"), (Order::Name, "Name")];

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use egui::{Button, Ui};
 use jiff::Timestamp;
 
-use crate::name::inert;
+use crate::name::{Name, inert};
 use crate::progress::{Latest, counted, lock};
 use crate::project::{Case, Mark, Status};
 use crate::tasks::decide;
@@ -55,6 +55,8 @@ struct Draft {
 pub struct Triage {
     steps: Vec<Step>,
     draft: Option<Draft>,
+    /// The note that was just typed, and the project's revision then. It may not have been saved yet.
+    finished: Option<(Draft, u64)>,
     pub focus_note: bool,
 }
 
@@ -124,6 +126,7 @@ impl Triage {
         &mut self,
         ui: &mut Ui,
         store: &Store,
+        name: &Name,
         saved: &str,
         ticked: usize,
         chosen: impl FnOnce() -> Option<Chosen>,
@@ -135,7 +138,11 @@ impl Triage {
                 format!("Note on {} (N)", counted(ticked, "selected row")),
             ),
         };
-        if let Some(draft) = &self.draft {
+        self.finished
+            .take_if(|(_, revision)| *revision != store.revision);
+        let finished = self.finished.as_ref().map(|(draft, _)| draft);
+        let finished = finished.filter(|draft| ticked == 0 && draft.is_on(name));
+        if let Some(draft) = self.draft.as_ref().or(finished) {
             text.clone_from(&draft.text);
         }
         let field = text_field(ui, "Note", &mut text, &hint, f32::INFINITY);
@@ -159,13 +166,20 @@ impl Triage {
                 draft.text = text;
                 draft.save(store);
             }
-        } else if !field.has_focus() {
-            self.draft = None;
+        } else if !field.has_focus()
+            && let Some(draft) = self.draft.take()
+        {
+            self.finished = Some((draft, store.revision));
         }
     }
 }
 
 impl Draft {
+    fn is_on(&self, name: &Name) -> bool {
+        let leader = self.chosen.rows.leader(self.chosen.positions[0]);
+        leader.is_some_and(|leader| leader.finding.name == *name)
+    }
+
     fn save(&self, store: &Store) {
         self.unsaved.put(self.text.clone());
         let chosen = self.chosen.clone();

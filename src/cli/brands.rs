@@ -12,8 +12,9 @@ use crate::export::Sheet;
 use crate::lookalike::Brand;
 use crate::progress::{Progress, counted};
 use crate::project::Project;
-use crate::tasks::brands;
 use crate::tasks::export::Owner;
+use crate::tasks::variants::parse_lure_words;
+use crate::tasks::{aliases, brands};
 
 /// List, add or remove a project's brands
 #[derive(clap::Args)]
@@ -36,9 +37,8 @@ enum Change {
     Add {
         #[command(flatten)]
         named: Named,
-        /// Another name that the brand is known by. May be repeated
-        #[arg(long, value_name = "TEXT")]
-        alias: Vec<String>,
+        #[command(flatten)]
+        words: Words,
         /// Add them even if they look like a feed
         #[arg(long)]
         force: bool,
@@ -48,6 +48,45 @@ enum Change {
         #[command(flatten)]
         named: Named,
     },
+}
+
+/// They are added to any that the brand has.
+#[derive(clap::Args, Default, PartialEq)]
+struct Words {
+    /// Another name that the brand is known by, in any script. May be repeated
+    #[arg(long, value_name = "TEXT")]
+    alias: Vec<String>,
+    /// Watch the aliases, and not the domain's own label
+    #[arg(long)]
+    aliases_only: bool,
+    /// Words that make a match more suspect, separated by commas
+    #[arg(long, value_name = "WORDS")]
+    raise: Vec<String>,
+    /// Words that make it less so
+    #[arg(long, value_name = "WORDS")]
+    lower: Vec<String>,
+}
+
+impl Words {
+    fn add_to(&self, brand: &mut Brand) -> Result<()> {
+        for alias in &self.alias {
+            aliases::gain(brand, &[aliases::parse_one(alias)?]);
+        }
+        ensure!(
+            !self.aliases_only || !brand.aliases.is_empty(),
+            "{} has no alias to watch. Give one with --alias",
+            brand.domain
+        );
+        brand.is_known_by_aliases_alone |= self.aliases_only;
+        for (words, typed) in [
+            (&mut brand.raising_words, &self.raise),
+            (&mut brand.lowering_words, &self.lower),
+        ] {
+            words.extend(parse_lure_words(&typed.join(","))?);
+            *words = words.drain(..).unique().collect();
+        }
+        Ok(())
+    }
 }
 
 #[derive(clap::Args)]
@@ -84,9 +123,9 @@ impl Brands {
             None => self.list(path),
             Some(Change::Add {
                 named,
-                alias,
+                words,
                 force,
-            }) => add(path, &named.read(progress)?, alias, *force),
+            }) => add(path, &named.read(progress)?, words, *force),
             Some(Change::Remove { named }) => remove(path, named, progress),
         }
     }
@@ -95,18 +134,21 @@ impl Brands {
         let project = Project::open(path)?;
         let brands = project.brands()?;
         let sheet = Sheet::of_names(brands.len(), |row| &brands[row].domain)
-            .column("aliases", |row| brands[row].keywords.join(" "))
+            .column("aliases", |row| brands[row].aliases.join("; "))
             .column("sensitivity", |row| {
                 brands[row].sensitivity.map(<&str>::from)
-            });
+            })
+            .column("raising_words", |row| brands[row].raising_words.join(" "))
+            .column("lowering_words", |row| brands[row].lowering_words.join(" "));
         self.output.write(&sheet, Owner::of(&project))
     }
 }
 
-fn add(path: &Path, listed: &[Brand], aliases: &[String], force: bool) -> Result<()> {
+fn add(path: &Path, listed: &[Brand], words: &Words, force: bool) -> Result<()> {
+    let has_words = *words != Words::default();
     ensure!(
-        aliases.is_empty() || listed.len() == 1,
-        "An alias belongs to one brand. Add that by itself"
+        !has_words || listed.len() == 1,
+        "Aliases and words belong to one brand. Add that by itself"
     );
     update(path, |project| {
         let added = brands::add(project, listed, force)?;
@@ -114,8 +156,10 @@ fn add(path: &Path, listed: &[Brand], aliases: &[String], force: bool) -> Result
         printout
             .remarks
             .push(format!("Added {}.", counted(added, "brand")));
-        if !aliases.is_empty() {
-            brands::add_aliases(project, &listed[0].domain, aliases)?;
+        if has_words {
+            let mut brand = brands::find(project, &listed[0].domain)?;
+            words.add_to(&mut brand)?;
+            project.update_brand(&brand)?;
         }
         Ok(printout)
     })

@@ -36,6 +36,9 @@ pub struct Findings {
     /// How faint a resemblance to include [default: the project's]
     #[arg(long, value_parser = one_of::<Sensitivity>())]
     sensitivity: Option<Sensitivity>,
+    /// What your decisions on other names have put out of view, in place of what shows
+    #[arg(long)]
+    hidden_by_learning: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -56,6 +59,7 @@ impl Findings {
                 to: None,
             },
             sources,
+            is_hidden_by_learning: self.hidden_by_learning,
             ..Filter::default()
         };
         let (cases, remark) = export::findings(&project, &filter, self.output.export())?;

@@ -7,6 +7,7 @@ mod choice;
 mod classify;
 mod families;
 mod findings;
+mod learning;
 mod lookup;
 mod mark;
 mod names;
@@ -55,6 +56,7 @@ enum Command {
     Findings(findings::Findings),
     Mark(mark::MarkNames),
     Brands(brands::Brands),
+    Learning(learning::Learning),
     Report(report::Report),
     Backup(backup::Backup),
     Variants(variants::Variants),
@@ -87,6 +89,7 @@ impl Command {
             Self::Scan(command) => command.run(progress),
             Self::Findings(command) => command.run(),
             Self::Mark(command) => command.run(),
+            Self::Learning(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Variants(command) => command.run(progress),
             Self::Phishgan(command) => command.run(),

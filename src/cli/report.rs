@@ -8,9 +8,9 @@ use jiff::civil::Date;
 
 use super::terminal;
 use crate::calendar::{Period, parse_day};
-use crate::export::pdf;
 use crate::name::Name;
 use crate::project::Project;
+use crate::tasks::fonts::save_pdf;
 use crate::tasks::report::report;
 use crate::tasks::takedown::{self, Target};
 
@@ -43,7 +43,7 @@ impl Report {
                 from: self.from,
                 to: self.to,
             };
-            return pdf::save(report(&project, period)?, &self.out);
+            return save_pdf(&project, report(&project, period)?, &self.out);
         }
         let targets = self
             .takedown
@@ -52,7 +52,7 @@ impl Report {
             .map(Target::from)
             .collect_vec();
         let pack = takedown::pack(&project, &targets)?;
-        pdf::save(pack.blocks, &self.out)?;
+        save_pdf(&project, pack.blocks, &self.out)?;
         terminal::say_all(&pack.remarks);
         Ok(())
     }

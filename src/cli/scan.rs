@@ -14,7 +14,7 @@ use crate::lookalike::{Brand, Sensitivity};
 use crate::progress::Progress;
 use crate::tasks::check::{self, Sifter};
 use crate::tasks::export::Owner;
-use crate::tasks::{brands, sheets};
+use crate::tasks::{aliases, brands, sheets};
 
 /// Find the names in feeds that imitate your brands
 #[derive(clap::Args)]
@@ -69,7 +69,9 @@ impl Scan {
             Some(project) => project.brands()?,
             None => Vec::new(),
         };
-        let new_brands = brands::unknown(self.brands.read(progress)?, &all_brands);
+        let listed = self.brands.read(progress)?;
+        let reworded = aliases::gain_from(&mut all_brands, &listed);
+        let new_brands = brands::unknown(listed, &all_brands);
         self.refuse_a_feed(&new_brands, None)?;
         all_brands.extend_from_slice(&new_brands);
         let sifter = Sifter::new(all_brands, &args::fonts(project.as_ref())?)?;
@@ -77,6 +79,7 @@ impl Scan {
         let feed_names = checked.iter().map(|list| list.reading.tally.names).sum();
         self.refuse_a_feed(&new_brands, Some(feed_names))?;
         update(path, |project| {
+            project.update_brands(&reworded)?;
             project.add_brands(&new_brands)?;
             let stored = check::store(project, &checked, progress)?;
             let mut filter = if self.new {

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use krilla::geom::{PathBuilder, Point, Rect, Size, Transform};
 use krilla::page::PageSettings;
 use krilla::paint::Fill;
+use krilla::surface::Surface;
 use krilla::text::{Font, TextDirection};
 
-use crate::glyph::{BUNDLED, FontId, Fonts, SEMIBOLD};
+use crate::glyph::{Face, FontId, Fonts, SEMIBOLD};
 use crate::progress::grouped;
 
 const PAGE: [f32; 2] = [595.0, 842.0];
@@ -29,6 +30,20 @@ pub enum Block {
     Figure(RgbaImage, String),
     Bars(Vec<(String, usize)>),
     Facts(Vec<(&'static str, String)>),
+}
+
+impl Block {
+    pub fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::Title(text)
+            | Self::Heading(text)
+            | Self::Text(text)
+            | Self::Note(text)
+            | Self::Figure(_, text) => vec![text],
+            Self::Bars(bars) => bars.iter().map(|(label, _)| label.as_str()).collect(),
+            Self::Facts(facts) => facts.iter().map(|(_, value)| value.as_str()).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,16 +71,16 @@ enum Mark {
 }
 
 /// Marks that stay together on a page, each placed from the piece's top left corner.
-#[derive(Default)]
-struct Piece {
+struct Piece<'a> {
+    fonts: &'a Fonts,
     marks: Vec<([f32; 2], Mark)>,
     height: f32,
 }
 
-impl Piece {
+impl<'a> Piece<'a> {
     /// Wraps at spaces, or anywhere in a word that is too long. Returns the bottom of the last line.
     fn write(&mut self, text: &str, style: Style, [left, mut top]: [f32; 2], width: f32) -> f32 {
-        let fonts = Fonts::bundled();
+        let fonts = self.fonts;
         let fits = |text: &str| {
             fonts.shape(text.trim_end(), FontId::INTER).width
                 * style.size
@@ -98,8 +113,12 @@ impl Piece {
         top
     }
 
-    fn of(block: Block) -> Self {
-        let mut piece = Self::default();
+    fn of(block: Block, fonts: &'a Fonts) -> Self {
+        let mut piece = Self {
+            fonts,
+            marks: Vec::new(),
+            height: 0.0,
+        };
         match block {
             Block::Title(text) => {
                 _ = piece.write(
@@ -179,7 +198,7 @@ impl Piece {
 }
 
 /// A title starts a page, and a heading goes to the next page with what follows it.
-fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
+fn paginate(blocks: Vec<Block>, fonts: &Fonts) -> Vec<Vec<([f32; 2], Mark)>> {
     const GAP: f32 = 8.0;
     let is_title = blocks
         .iter()
@@ -189,7 +208,10 @@ fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
         .iter()
         .map(|block| matches!(block, Block::Heading(_)))
         .collect_vec();
-    let pieces = blocks.into_iter().map(Piece::of).collect_vec();
+    let pieces = blocks
+        .into_iter()
+        .map(|block| Piece::of(block, fonts))
+        .collect_vec();
     let heights = pieces.iter().map(|piece| piece.height + GAP).collect_vec();
     let mut pages = Vec::new();
     let mut page = Vec::new();
@@ -210,19 +232,68 @@ fn paginate(blocks: Vec<Block>) -> Vec<Vec<([f32; 2], Mark)>> {
     pages
 }
 
-pub fn save(blocks: Vec<Block>, path: &Path) -> Result<()> {
-    let fonts = Fonts::bundled();
-    let open =
-        |bytes: &'static [u8]| Font::new(bytes.into(), 0).context("a bundled font is damaged");
-    let (faces, bold): (Vec<Font>, _) = (
-        BUNDLED.iter().map(|(_, bytes)| open(bytes)).try_collect()?,
-        open(SEMIBOLD)?,
-    );
-    let font_for = |c: char| {
-        [FontId::INTER]
-            .into_iter()
-            .chain(fonts.iter().map(|(font, _)| font))
-            .find(|&font| fonts.face(font).has(c))
+/// The faces that the text has needed so far, as the PDF holds them.
+struct Embedded<'a> {
+    fonts: &'a Fonts,
+    faces: Vec<(&'a Face, Font)>,
+    bold: Font,
+}
+
+impl<'a> Embedded<'a> {
+    fn font(&mut self, face: &'a Face, style: Style) -> Result<Font> {
+        if style.bold && std::ptr::eq(face, self.fonts.face(FontId::INTER)) {
+            return Ok(self.bold.clone());
+        }
+        if let Some((_, font)) = self
+            .faces
+            .iter()
+            .find(|(known, _)| std::ptr::eq(*known, face))
+        {
+            return Ok(font.clone());
+        }
+        let font = Font::new(face.file().to_vec().into(), face.index)
+            .with_context(|| format!("Cannot put the font {} in a PDF", face.name))?;
+        self.faces.push((face, font.clone()));
+        Ok(font)
+    }
+
+    fn write(
+        &mut self,
+        surface: &mut Surface,
+        text: &str,
+        style: Style,
+        [mut x, y]: [f32; 2],
+    ) -> Result<()> {
+        let fonts = self.fonts;
+        // A character that no font has is named by its code point elsewhere in the text.
+        let with_face = |c| match fonts.face_for(c, FontId::INTER) {
+            Some(face) => (face, c),
+            None => (fonts.face(FontId::INTER), '?'),
+        };
+        let characters = text.chars().map(with_face).collect_vec();
+        for run in characters.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+            let font = self.font(run[0].0, style)?;
+            let run: String = run.iter().map(|&(_, c)| c).collect();
+            surface.draw_text(
+                Point::from_xy(x, y),
+                font,
+                style.size,
+                &run,
+                false,
+                TextDirection::Auto,
+            );
+            x += fonts.shape(&run, FontId::INTER).width * style.size;
+        }
+        Ok(())
+    }
+}
+
+pub fn save(blocks: Vec<Block>, fonts: &Fonts, path: &Path) -> Result<()> {
+    let bold = Font::new(SEMIBOLD.into(), 0).context("a bundled font is damaged")?;
+    let mut embedded = Embedded {
+        fonts,
+        faces: Vec::new(),
+        bold,
     };
     let fill = |[r, g, b]: [u8; 3]| {
         Some(Fill {
@@ -230,7 +301,7 @@ pub fn save(blocks: Vec<Block>, path: &Path) -> Result<()> {
             ..Fill::default()
         })
     };
-    let (mut document, pages) = (krilla::Document::new(), paginate(blocks));
+    let (mut document, pages) = (krilla::Document::new(), paginate(blocks, fonts));
     let count = pages.len();
     for (number, mut marks) in (1..).zip(pages) {
         marks.push((
@@ -241,32 +312,11 @@ pub fn save(blocks: Vec<Block>, path: &Path) -> Result<()> {
             PageSettings::from_wh(PAGE[0], PAGE[1]).context("the page has no size")?,
         );
         let mut surface = page.surface();
-        for ([mut x, y], mark) in marks {
+        for ([x, y], mark) in marks {
             match mark {
                 Mark::Words(text, style) => {
                     surface.set_fill(fill(style.colour));
-                    // A character that no bundled font has is named by its code point elsewhere in the text.
-                    for (font, run) in &text
-                        .chars()
-                        .map(|c| font_for(c).map_or((FontId::INTER, '?'), |font| (font, c)))
-                        .chunk_by(|&(font, _)| font)
-                    {
-                        let run: String = run.map(|(_, c)| c).collect();
-                        let face = if style.bold && font == FontId::INTER {
-                            &bold
-                        } else {
-                            &faces[usize::from(font.0)]
-                        };
-                        surface.draw_text(
-                            Point::from_xy(x, y),
-                            face.clone(),
-                            style.size,
-                            &run,
-                            false,
-                            TextDirection::Auto,
-                        );
-                        x += fonts.shape(&run, font).width * style.size;
-                    }
+                    embedded.write(&mut surface, &text, style, [x, y])?;
                 }
                 Mark::Bar([width, height]) => {
                     let mut bar = PathBuilder::new();

@@ -27,6 +27,8 @@ impl FontId {
 #[derive(Clone)]
 pub struct Face {
     pub name: String,
+    /// Its place in a file that holds several.
+    pub index: u32,
     pub(super) outlines: FontArc,
     pub(super) shaping: harfrust::Font,
 }
@@ -44,10 +46,15 @@ impl Face {
         (draws && has_size)
             .then_some(Self {
                 name,
+                index,
                 outlines,
                 shaping,
             })
             .ok_or(BadFont)
+    }
+
+    pub fn file(&self) -> &[u8] {
+        self.outlines.font_data()
     }
 
     pub fn has(&self, c: char) -> bool {
@@ -97,6 +104,7 @@ impl Fonts {
         static BUNDLED_FONTS: LazyLock<Fonts> = LazyLock::new(|| {
             let open = |&(name, bytes): &(&str, &'static [u8])| Face {
                 name: name.to_owned(),
+                index: 0,
                 outlines: FontArc::new(
                     FontRef::try_from_slice(bytes).expect("the build has read this font"),
                 ),
@@ -154,7 +162,7 @@ impl Fonts {
     }
 
     /// `preferred` if it has the character, or else the first font that does, as a browser would choose.
-    pub(super) fn face_for(&self, c: char, preferred: FontId) -> Option<&Face> {
+    pub fn face_for(&self, c: char, preferred: FontId) -> Option<&Face> {
         std::iter::once(self.face(preferred))
             .chain(self.faces.iter())
             .chain(&self.fallbacks)

@@ -9,10 +9,11 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::fonts::FontId;
+use super::han;
 use super::measure::Pair;
 
 /// Pairs of letters that run together into one, with their likeness to it.
-pub const SEQUENCES: [([char; 2], char, f32); 12] = [
+pub const SEQUENCES: [([char; 2], char, f32); 13] = [
     (['r', 'n'], 'm', 0.92),
     (['v', 'v'], 'w', 0.88),
     (['c', 'l'], 'd', 0.8),
@@ -24,6 +25,7 @@ pub const SEQUENCES: [([char; 2], char, f32); 12] = [
     (['r', 'i'], 'n', 0.6),
     (['a', 'e'], 'æ', 0.88),
     (['o', 'e'], 'œ', 0.88),
+    (['s', 's'], 'ß', 0.88),
     (['ь', 'і'], 'ы', 0.88),
 ];
 
@@ -148,6 +150,7 @@ impl Likeness {
         };
         let all = drawn
             .chain(listed)
+            .chain(han::forms(base))
             .chain([base])
             .filter(|&c| c != target)
             .unique()
@@ -195,12 +198,13 @@ fn unaccented(c: char) -> char {
         .unwrap_or(c)
 }
 
-/// The one character that UTS 39 reduces `c` to, in lower case.
+/// The one character that UTS 39 reduces `c` to, in lower case and in the first of its Chinese forms.
 fn prototype(c: char) -> char {
-    match skeleton(c.encode_utf8(&mut [0; 4])).as_str() {
+    let reduced = match skeleton(c.encode_utf8(&mut [0; 4])).as_str() {
         "rn" => 'm',
         reduced => reduced.chars().exactly_one().unwrap_or(c),
-    }
+    };
+    han::forms(reduced).next().unwrap_or(reduced)
 }
 
 /// The UTS 39 skeleton in lower case, without accents: equal for names that Unicode calls confusable.

@@ -3,6 +3,7 @@
 mod bundled;
 mod draw;
 mod fonts;
+mod han;
 mod likeness;
 mod measure;
 mod picture;

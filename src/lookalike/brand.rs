@@ -1,16 +1,9 @@
-//! A domain to protect, and the terms by which an imitation shows itself.
+//! A domain to protect, and what its owner says that it is known by.
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use super::ordinary::Ordinary;
-use crate::name::{Name, NotAName, to_unicode};
-
-/// Abbreviations that say what kind of business it is. Longer words are known from the dictionary.
-const SHORT_ENDINGS: [&str; 6] = ["pay", "sec", "net", "inc", "app", "air"];
-/// A word that costs fewer bits than this is in so many names that it tells nothing.
-const COMMON_WORD_BITS: f32 = 13.0;
+use super::Sensitivity;
+use crate::name::{MAX_LABEL, Name, NotAName, to_unicode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Brand {
@@ -18,32 +11,23 @@ pub struct Brand {
     pub written: String,
     /// The registrable domain, without `www` or any other subdomain.
     pub domain: Name,
-    /// Other words that it is known by, such as a product's name.
-    pub keywords: Vec<String>,
+    /// Phrases in any script, as the user wrote them: "Bank of America", "AT&T", 京东.
+    pub aliases: Vec<String>,
+    /// Its label is too short or too common to be worth looking for, as that of `jd.com` is.
+    pub is_known_by_aliases_alone: bool,
+    /// Words that make a name more suspect, or less, when they stand beside the brand.
+    pub raising_words: Vec<String>,
+    pub lowering_words: Vec<String>,
     /// In place of the project's.
-    pub sensitivity: Option<super::Sensitivity>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    /// The label of the brand's domain.
-    Label,
-    /// The label less a generic ending.
-    Core,
-    Keyword,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Term {
-    pub text: Vec<char>,
-    pub role: Role,
+    pub sensitivity: Option<Sensitivity>,
 }
 
 impl Brand {
     pub fn new(written: &str, name: &Name) -> Self {
         let parts = name.parts();
         // `www.gov.uk` is registrable by the suffix list, but the brand is `gov.uk`.
-        let domain = if parts.label == "www" && parts.suffix.contains('.') {
+        let is_suffix = parts.label == "www" && parts.suffix.contains('.');
+        let domain = if is_suffix {
             parts.suffix
         } else {
             parts.domain
@@ -51,7 +35,10 @@ impl Brand {
         Self {
             written: written.trim().to_owned(),
             domain: domain.parse().unwrap_or_else(|_| name.clone()),
-            keywords: Vec::new(),
+            aliases: Vec::new(),
+            is_known_by_aliases_alone: false,
+            raising_words: Vec::new(),
+            lowering_words: Vec::new(),
             sensitivity: None,
         }
     }
@@ -67,38 +54,27 @@ impl Brand {
     pub fn label(&self) -> String {
         to_unicode(self.domain.parts().label).into_owned()
     }
+}
 
-    pub fn terms(&self) -> Vec<Term> {
-        let label = self.label();
-        let text: Vec<char> = label.chars().collect();
-        let ordinary = Ordinary::shipped();
-        let is_common =
-            |word: &[char]| ordinary.is_word(word) && ordinary.bits(word) < COMMON_WORD_BITS;
-        let is_generic = |ending: &[char]| {
-            ending[0] == '-'
-                || (ending.len() >= 4 && is_common(ending))
-                || SHORT_ENDINGS.contains(&&*String::from_iter(ending))
-        };
-        // Imitators often drop a generic ending: `acme` for `acmebank`.
-        let core = (3..text.len())
-            .find(|&at| is_generic(&text[at..]))
-            .map(|at| &text[..at])
-            .filter(|core| !is_common(core) && !core.contains(&'-') && !ordinary.is_word(&text));
-        let core = core.map(|core| Term {
-            text: core.to_vec(),
-            role: Role::Core,
-        });
-        std::iter::once(Term {
-            text,
-            role: Role::Label,
-        })
-        .chain(core)
-        .chain(self.keywords.iter().map(|word| Term {
-            text: word.chars().collect(),
-            role: Role::Keyword,
-        }))
-        .collect()
+/// How a phrase would stand in a name: `att` and `atandt` for "AT&T". None if it cannot.
+pub fn spellings(phrase: &str) -> Vec<String> {
+    let mut spellings = Vec::new();
+    for ampersand in ["", "and"] {
+        let written = phrase.replace('&', ampersand);
+        let mapped = written
+            .split([' ', '.', '-'])
+            .map(|word| idna::domain_to_unicode(word).0);
+        let spelling: String = mapped
+            .collect::<String>()
+            .chars()
+            .filter(|&c| Name::allows(c))
+            .collect();
+        if (1..=MAX_LABEL).contains(&spelling.chars().count()) && !spellings.contains(&spelling) {
+            spellings.push(spelling);
+        }
     }
+    spellings.retain(|spelling| spelling != "and");
+    spellings
 }
 
 impl FromStr for Brand {

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumMessage, EnumString, IntoEnumIterator, IntoStaticStr};
 
 use super::host::Host;
+use super::lessons::Precedent;
 use super::reason::Explanation;
-use super::score;
 use super::signals::Signals;
-use crate::name::{Name, to_unicode};
+use super::term::Role;
+use super::traits::{Traits, words_beside};
+use crate::name::{Name, inert, to_unicode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -18,6 +20,8 @@ pub struct Finding {
     pub kinds: Kinds,
     /// The [`Grounds`], packed, since a window may hold a million findings.
     pub grounds: Box<[u8]>,
+    /// Set if the user's decisions on other names have moved the score.
+    pub precedent: Option<Precedent>,
 }
 
 /// What was seen. The score, the kinds and the reason are derived from it.
@@ -30,11 +34,17 @@ pub(super) struct Grounds {
 }
 
 impl Finding {
-    pub(super) fn new(name: Name, host: &Host, brand: &Name, grounds: &Grounds) -> Self {
-        let mut score = Score::default();
+    /// `score` is that of the signals, if there are any.
+    pub(super) fn new(
+        name: Name,
+        host: &Host,
+        brand: &Name,
+        score: Option<Score>,
+        grounds: &Grounds,
+    ) -> Self {
+        let mut score = score.unwrap_or_default();
         let mut kinds = Kinds::default();
         if let Some(signals) = &grounds.signals {
-            score = Score::from_bits(score::bits(signals));
             kinds = Explanation {
                 name: &name,
                 host,
@@ -52,10 +62,11 @@ impl Finding {
             score,
             kinds,
             grounds: postcard::to_stdvec(grounds).unwrap_or_default().into(),
+            precedent: None,
         }
     }
 
-    fn unpacked(&self, host: &Host) -> Grounds {
+    pub(super) fn unpacked(&self, host: &Host) -> Grounds {
         let mut grounds: Grounds = postcard::from_bytes(&self.grounds).unwrap_or_default();
         grounds.signals.take_if(|signals| !signals.fit(host));
         grounds
@@ -78,6 +89,41 @@ impl Finding {
         }
     }
 
+    /// The reason, and what the user's own decisions have added to it.
+    pub fn reason_for_user(&self) -> String {
+        match self.precedent {
+            Some(precedent) => format!("{} It is {precedent}.", self.reason()),
+            None => self.reason(),
+        }
+    }
+
+    /// None for a registered variant, which a lookup has put in view and no lesson takes out.
+    pub fn traits(&self) -> Traits {
+        let grounds = self.unpacked(&Host::new(self.name.ascii()));
+        match (&self.brand, &grounds.signals) {
+            (Some(brand), Some(signals)) if !grounds.is_registered_variant => {
+                Traits::of(&self.name, brand, signals, self.score)
+            }
+            _ => Traits::default(),
+        }
+    }
+
+    /// The words that stand beside the brand in the name.
+    pub fn added_words(&self) -> Vec<String> {
+        let host = Host::new(self.name.ascii());
+        let signals = self.unpacked(&host).signals;
+        signals
+            .iter()
+            .flat_map(|signals| words_beside(&host, signals))
+            .collect()
+    }
+
+    /// The alias that the name imitates, as it would stand in a name.
+    pub fn alias(&self) -> Option<String> {
+        let term = self.unpacked(&Host::new(self.name.ascii())).signals?.term;
+        (term.role == Role::Alias).then(|| inert(&String::from_iter(term.text)).into_owned())
+    }
+
     /// Whether a score was measured, which it is not for a name that only a person picked out.
     pub fn is_scored(&self) -> bool {
         self.score > Score::default()
@@ -97,21 +143,34 @@ impl Finding {
     }
 }
 
-/// From 0 to 100, in tenths.
+/// The chance that a name is aimed at the brand, in tenths of a percent. 0 is no score at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub u16);
 
-pub(super) const LOW_BITS: f32 = 20.0;
-const MEDIUM_BITS: f32 = 26.0;
-const HIGH_BITS: f32 = 31.0;
+/// Chosen on brands that were left out of the fit: about nine imitations in ten score this or more.
+const LEAST_LOW: Score = Score(70);
+const LEAST_MEDIUM: Score = Score(500);
+const LEAST_HIGH: Score = Score(800);
+/// Low enough to hold nearly all that decisions could raise into view.
+const LEAST_FAINT: Score = Score(10);
+const CERTAIN: Score = Score(1000);
 
 impl Score {
-    /// The default sensitivity starts at 50. The curve flattens but never stops rising, so the order is kept.
-    pub fn from_bits(bits: f32) -> Self {
-        let beyond = (bits - LOW_BITS) / 10.0;
-        Self((500.0 + 500.0 * beyond / (1.0 + beyond.abs())).round() as u16)
+    /// Neither impossible nor certain.
+    pub fn of_chance(chance: f32) -> Self {
+        Self(((chance * f32::from(CERTAIN.0)).round() as u16).clamp(1, CERTAIN.0 - 1))
     }
 
+    pub fn chance(self) -> f32 {
+        f32::from(self.0) / f32::from(CERTAIN.0)
+    }
+
+    pub(super) fn log_odds(self) -> f32 {
+        let chance = Self::of_chance(self.chance()).chance();
+        (chance / (1.0 - chance)).ln()
+    }
+
+    /// In percent.
     pub fn value(self) -> f64 {
         f64::from(self.0) / 10.0
     }
@@ -135,10 +194,17 @@ pub enum Level {
 impl Level {
     pub fn scores(self) -> std::ops::Range<Score> {
         match self {
-            Self::High => Score::from_bits(HIGH_BITS)..Score(u16::MAX),
-            Self::Medium => Score::from_bits(MEDIUM_BITS)..Score::from_bits(HIGH_BITS),
-            Self::Low => Score(0)..Score::from_bits(MEDIUM_BITS),
+            Self::High => LEAST_HIGH..Score(u16::MAX),
+            Self::Medium => LEAST_MEDIUM..LEAST_HIGH,
+            Self::Low => Score(0)..LEAST_MEDIUM,
         }
+    }
+
+    /// The score that is a share, from 0 to 1, of the way through what the level shows by default.
+    pub(super) fn part_way(self, share: f32) -> Score {
+        let least = self.scores().start.max(LEAST_LOW).chance();
+        let most = self.scores().end.min(CERTAIN).chance();
+        Score::of_chance(least + share * (most - least))
     }
 }
 
@@ -159,7 +225,7 @@ impl Level {
 pub enum Sensitivity {
     /// Only the high findings
     Strict,
-    /// Under one false alarm in 1,000 names for 40 brands
+    /// About nine imitations in ten
     #[default]
     Balanced,
     /// Fainter resemblances too, with several times the false alarms
@@ -167,16 +233,12 @@ pub enum Sensitivity {
 }
 
 impl Sensitivity {
-    pub(super) fn least_bits(self) -> f32 {
-        match self {
-            Self::Strict => HIGH_BITS,
-            Self::Balanced => LOW_BITS,
-            Self::Broad => LOW_BITS - 4.0,
-        }
-    }
-
     pub fn least_score(self) -> Score {
-        Score::from_bits(self.least_bits())
+        match self {
+            Self::Strict => LEAST_HIGH,
+            Self::Balanced => LEAST_LOW,
+            Self::Broad => LEAST_FAINT,
+        }
     }
 
     pub fn admits(self, score: Score) -> bool {

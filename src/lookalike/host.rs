@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ordinary::is_separator;
-use crate::name::{Parts, to_unicode};
+use crate::name::{Parts, is_provider, to_unicode};
 
 const WWW: &str = "www.";
 
@@ -15,6 +15,8 @@ pub struct Host<'a> {
     /// What its owner chose: all but the public suffix and a leading `www`.
     pub body: Range<usize>,
     pub label: Range<usize>,
+    /// It is on a shared host or a provider's domain.
+    pub is_tenant: bool,
 }
 
 impl<'a> Host<'a> {
@@ -27,6 +29,8 @@ impl<'a> Host<'a> {
         let start = if has_www { WWW.len() } else { 0 };
         Self {
             parts,
+            is_tenant: parts.shared_host
+                || (!parts.subdomain.is_empty() && is_provider(parts.domain)),
             body: start..end,
             label: end.saturating_sub(length(parts.label))..end,
             text,

@@ -1,7 +1,7 @@
 //! Rejects nearly every name without allocating: shared three-letter pieces first, then a bit-parallel edit distance.
 
-use super::brand::{Role, Term};
 use super::ordinary::is_separator;
+use super::term::{A_TYPO, Role, SUBDOMAIN_SLACK, Term, is_ideographic};
 use crate::glyph::Likeness;
 
 const BOUNDARY: u8 = 0;
@@ -51,12 +51,20 @@ fn classify(text: &str, likeness: &Likeness, classes: &mut Vec<u8>) {
         let drawn = |&c: &char| {
             !crate::name::is_invisible(c) && !unicode_normalization::char::is_combining_mark(c)
         };
-        classes.extend(text.chars().filter(drawn).map(|c| match likeness.fold(c) {
-            folded if folded.is_ascii_alphanumeric() || is_separator(folded) => {
-                ASCII_CLASS[folded as usize]
+        for c in text.chars().filter(drawn) {
+            let folded = likeness.fold(c);
+            let foreign = |number: u32| (number % 31) as u8 + 1;
+            if c == 'ß' {
+                classes.extend([ASCII_CLASS[usize::from(b's')]; 2]);
+            } else if folded.is_ascii_alphanumeric() || is_separator(folded) {
+                classes.push(ASCII_CLASS[folded as usize]);
+            } else if is_ideographic(folded) {
+                // Two classes, so that a name of two characters has trigrams of its own.
+                classes.extend([foreign(folded.into()), foreign(u32::from(folded) / 31)]);
+            } else {
+                classes.push(foreign(folded.into()));
             }
-            folded => (u32::from(folded) % 31) as u8 + 1,
-        }));
+        }
     }
     classes.push(BOUNDARY);
 }
@@ -72,7 +80,7 @@ fn trigram(classes: &[u8]) -> usize {
 struct Pattern {
     positions: [u64; CLASSES],
     length: u32,
-    /// A typo counts two, and running into a neighbouring word one. Past this, a match cannot score enough.
+    /// See [`Role::allowance`].
     allowance: u32,
 }
 
@@ -83,13 +91,7 @@ impl Pattern {
         for (at, &class) in classes.iter().enumerate() {
             positions[usize::from(class)] |= 1 << at;
         }
-        let allowance = match (role, classes.len() - 2) {
-            (Role::Core, ..=4) => 1,
-            (Role::Core, _) => 3,
-            (_, letters @ ..=5) => 2 + u32::from(letters > 3),
-            (_, letters @ 6..=10) => letters as u32 - 2,
-            (_, letters) => 2 * (letters as u32 / 3) + 3,
-        };
+        let allowance = role.allowance(classes.len() - 2);
         Self {
             positions,
             length: classes.len() as u32,
@@ -97,12 +99,12 @@ impl Pattern {
         }
     }
 
-    fn is_near(&self, text: &[u8]) -> bool {
+    fn is_near(&self, text: &[u8], slack: u32) -> bool {
+        let allowance = self.allowance + slack;
         let bounded = self.distance::<0>(text);
         // The typos are at least two fewer than the edits with boundaries, and at most as many.
-        2 * bounded <= self.allowance
-            || (2 * bounded <= self.allowance + 2
-                && bounded + self.distance::<1>(text) <= self.allowance)
+        2 * bounded <= allowance
+            || (2 * bounded <= allowance + 2 && bounded + self.distance::<1>(text) <= allowance)
     }
 
     /// The least edit distance to any stretch of the text: Myers's algorithm with Hyyrö's step for swaps.
@@ -157,16 +159,22 @@ impl Index {
             long: empty,
         };
         let (mut classes, mut rows) = (Vec::new(), 1);
-        for (term, Term { text, role }) in terms.iter().enumerate() {
+        for (term, sought) in terms.iter().enumerate() {
+            let role = &sought.role;
             let (block, word, bit) = (
                 term / TERMS_A_BLOCK,
                 term % TERMS_A_BLOCK / 64,
                 1 << (term % 64),
             );
-            classify(&String::from_iter(text), likeness, &mut classes);
+            classify(
+                &String::from_iter(sought.unbroken()),
+                likeness,
+                &mut classes,
+            );
             index.patterns.push(Pattern::new(&classes, *role));
+            classify(&String::from_iter(&sought.text), likeness, &mut classes);
             match (role, classes.len() - 2) {
-                (Role::Label | Role::Keyword, ..=4) => index.short[block][word] |= bit,
+                (Role::Label | Role::Alias, ..=4) => index.short[block][word] |= bit,
                 (Role::Core, 4..) | (_, 8..) => index.long[block][word] |= bit,
                 _ => {}
             }
@@ -175,7 +183,7 @@ impl Index {
             grams.extend(
                 classes
                     .windows(4)
-                    .filter(|_| classes.len() < 8 && *role != Role::Core)
+                    .filter(|_| classes.len() < 8 && matches!(role, Role::Label | Role::Alias))
                     .map(|w| trigram(&[w[0], w[2], w[1]])),
             );
             for gram in grams {
@@ -217,6 +225,12 @@ impl Index {
         rows.extend(body.windows(3).map(|gram| self.rows[trigram(gram)]));
         // A foreign letter may resemble two, and was folded to only one of them.
         let foreign = !host.is_ascii();
+        let may_have_subdomain = host.bytes().filter(|&byte| byte == b'.').count() > 1;
+        let slack = match (foreign, may_have_subdomain) {
+            (true, _) => A_TYPO,
+            (_, true) => SUBDOMAIN_SLACK,
+            _ => 0,
+        };
         for (block, holders) in self.holders.iter().enumerate() {
             let [mut once, mut twice, mut thrice] = [Block::default(); 3];
             for &row in rows.iter() {
@@ -235,7 +249,7 @@ impl Index {
                 while terms != 0 {
                     let term = block * TERMS_A_BLOCK + word * 64 + terms.trailing_zeros() as usize;
                     terms &= terms - 1;
-                    if self.patterns[term].is_near(body) || spills(&self.patterns[term]) {
+                    if self.patterns[term].is_near(body, slack) || spills(&self.patterns[term]) {
                         found(term);
                     }
                 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::align::{Aligner, Change};
-use super::brand::Brand;
 use super::host::Host;
-use super::scanner::strongest;
-use crate::name::Name;
+use super::signals::Placed;
+use super::term::{Role, Term};
+use crate::name::{Name, to_unicode};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marks {
@@ -17,15 +17,21 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn between(aligner: &Aligner, brand: &Brand, name: &Name) -> Self {
+    /// `alias` is what the name imitates, if not the brand's own label.
+    pub fn between(aligner: &Aligner, brand: &Name, alias: Option<&str>, name: &Name) -> Self {
         let host = Host::new(name.ascii());
-        let Some(signals) = strongest(aligner, &host, brand, brand.terms().iter(), f32::MIN) else {
+        let label = to_unicode(brand.parts().label);
+        let term = Term {
+            text: alias.unwrap_or(&label).chars().collect(),
+            role: Role::Label,
+        };
+        let Some(placed) = Placed::find(aligner, &host, &term) else {
             return Self::default();
         };
-        let edits = &signals.alignment.edits;
-        let stretch = signals.alignment.stretch.clone();
-        // A name that was found by a keyword has nothing of the brand's label to point at.
-        let is_mostly_changed = edits.len() * 2 > brand.label().chars().count() + 1;
+        let edits = &placed.alignment.edits;
+        let stretch = placed.alignment.stretch.clone();
+        // Pointing at most of the letters would show nothing.
+        let is_mostly_changed = edits.len() * 2 > term.text.len() + 1;
         if is_mostly_changed && edits.iter().any(|edit| edit.change != Change::Lookalike) {
             return Self {
                 stretch: host.body,
@@ -37,7 +43,7 @@ impl Marks {
         // With the brand spelled rightly, what differs is everything around it.
         if edits.is_empty() {
             in_name.extend(host.body.clone());
-            if host.parts.suffix != brand.domain.parts().suffix {
+            if host.parts.suffix != brand.parts().suffix {
                 in_name.extend(host.body.end + 1..host.text.len());
             }
             in_name.retain(|at| !stretch.contains(at));

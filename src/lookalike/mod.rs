@@ -3,10 +3,13 @@
 mod align;
 mod brand;
 mod compare;
+mod facts;
 mod finding;
 mod host;
 mod index;
 mod keyboard;
+mod lessons;
+mod lexicon;
 mod lure;
 mod marks;
 mod ordinary;
@@ -15,13 +18,19 @@ mod scanner;
 mod score;
 mod signals;
 mod swaps;
+mod term;
+mod traits;
+mod trees;
 pub mod variant;
+mod weighing;
+mod word_hash;
 
 pub use align::Aligner;
-pub use brand::Brand;
+pub use brand::{Brand, spellings};
 pub use compare::{MAX_COMPARED, disguise_bits};
 pub use finding::{Finding, Kind, Kinds, Level, Score, Sensitivity};
 pub use index::Scratch;
+pub use lessons::{Lessons, Precedent, Verdict};
 pub use lure::{ABUSED_SUFFIXES, lures_in};
 pub use marks::Marks;
 pub use ordinary::Ordinary;
@@ -29,3 +38,14 @@ pub use reason::name_character;
 pub use scanner::{MAX_BRANDS, Scanner};
 pub use score::SCORER_VERSION;
 pub use swaps::{Swap, closest_swaps};
+pub use traits::Traits;
+
+/// What `examples/fit_scorer` needs.
+pub mod fitting {
+    pub use super::facts::{Facts, Trend};
+    pub use super::lexicon::{LONGEST_WORD, Lexicon, STEPS_A_BIT, Word, is_letter};
+    pub use super::score::score_by;
+    pub use super::signals::Signals;
+    pub use super::term::Role;
+    pub use super::trees::{DEPTH, Model, SPLITS, Tree, Trees};
+}

@@ -5,6 +5,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::word_hash::WordHash;
+
 /// A boundary, 26 letters and one symbol for all digits.
 const SYMBOLS: usize = 28;
 const DIGIT: usize = 27;
@@ -24,30 +26,6 @@ pub struct Ordinary<'a> {
     words: &'a [[u8; 4]],
     /// Sorted big-endian hashes of registrable domains.
     well_known: &'a [[u8; 4]],
-}
-
-#[derive(Clone, Copy)]
-struct Hash(u64);
-
-impl Hash {
-    const EMPTY: Self = Self(0x243f_6a88_85a3_08d3);
-
-    fn and(self, c: char) -> Self {
-        let mixed = (self.0 ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Self(mixed ^ (mixed >> 29))
-    }
-
-    fn of(text: &str) -> Self {
-        text.chars().fold(Self::EMPTY, Self::and)
-    }
-
-    fn slots(self) -> impl Iterator<Item = usize> {
-        (self.0 as usize % WORD_SLOTS..).map(|slot| slot % WORD_SLOTS)
-    }
-
-    fn print(self) -> [u8; 4] {
-        ((self.0 >> 32) as u32).to_be_bytes()
-    }
 }
 
 pub fn is_separator(c: char) -> bool {
@@ -78,19 +56,24 @@ impl<'a> Ordinary<'a> {
     }
 
     pub fn is_well_known(&self, domain: &str) -> bool {
-        self.well_known
-            .binary_search(&Hash::of(domain).print())
-            .is_ok()
+        let print = WordHash::of(domain.chars()).print();
+        // Hashes are spread evenly, so one lies near its share of the way through, in a few cache lines.
+        let share = u64::from(u32::from_be_bytes(print));
+        let guess = ((share * self.well_known.len() as u64) >> 32) as usize;
+        let (lower, upper) = self.well_known.split_at(guess);
+        let mut upwards = upper.iter().take_while(|&&other| other <= print);
+        let mut downwards = lower.iter().rev().take_while(|&&other| other >= print);
+        upwards.any(|&other| other == print) || downwards.any(|&other| other == print)
     }
 
     pub fn is_word(&self, text: &[char]) -> bool {
-        self.word_bits(text.iter().fold(Hash::EMPTY, |hash, &c| hash.and(c)))
+        self.word_bits(text.iter().fold(WordHash::EMPTY, |hash, &c| hash.and(c)))
             .is_some()
     }
 
-    fn word_bits(&self, hash: Hash) -> Option<f32> {
+    fn word_bits(&self, hash: WordHash) -> Option<f32> {
         let mut filled = hash
-            .slots()
+            .slots(WORD_SLOTS)
             .map(|slot| self.words[slot])
             .take_while(|entry| entry[0] != 0);
         filled
@@ -172,15 +155,6 @@ impl<'a> Ordinary<'a> {
         })
     }
 
-    /// Quickly, about the most that a stretch can add to [`Self::bits`] of the text: the dictionary only makes it cheaper.
-    pub fn most_bits(&self, text: &[char], stretch: std::ops::Range<usize>) -> f32 {
-        self.letter_bits(text)
-            .take(stretch.end)
-            .skip(stretch.start)
-            .sum::<f32>()
-            + 2.0
-    }
-
     fn token_bits(&self, token: &[char]) -> f32 {
         const LONGEST: usize = crate::name::MAX_LABEL;
         let token = &token[..token.len().min(LONGEST)];
@@ -188,7 +162,7 @@ impl<'a> Ordinary<'a> {
         best[0] = 0.0;
         for (at, letter) in self.letter_bits(token).enumerate() {
             best[at + 1] = best[at + 1].min(best[at] + letter);
-            let mut hash = Hash::EMPTY;
+            let mut hash = WordHash::EMPTY;
             for (end, &c) in (at + 1..).zip(&token[at..]).take(*WORD_LENGTHS.end()) {
                 hash = hash.and(c);
                 if let Some(word) = self.word_bits(hash) {
@@ -230,7 +204,7 @@ impl<'a> Ordinary<'a> {
         bytes.extend(
             domains
                 .iter()
-                .map(|domain| Hash::of(domain.parts().domain).print())
+                .map(|domain| WordHash::of(domain.parts().domain.chars()).print())
                 .sorted()
                 .dedup()
                 .flatten(),
@@ -303,8 +277,8 @@ fn fit_words(tokens: &[&str], words: &[&str]) -> Vec<[u8; 4]> {
     }
     let mut table = vec![[0; 4]; WORD_SLOTS];
     for word in words.iter().take(WORD_SLOTS / 2) {
-        let hash = Hash::of(word);
-        if let Some(slot) = hash.slots().find(|&slot| table[slot][0] == 0) {
+        let hash = WordHash::of(word.chars());
+        if let Some(slot) = hash.slots(WORD_SLOTS).find(|&slot| table[slot][0] == 0) {
             table[slot] = hash.print();
             table[slot][0] = stored(bits[word]);
         }

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use unicode_security::MixedScript;
 
 use super::align::{Change, Edit};
-use super::brand::Role;
 use super::finding::{Kind, Kinds};
 use super::host::Host;
 use super::signals::Signals;
+use super::term::Role;
 use crate::name::{Name, inert, to_unicode};
 
 /// `ɑ (U+0251, Latin small letter alpha)`. Everyday characters need only quotes.
@@ -100,7 +100,8 @@ enum Remark<'a> {
     Lures,
     TextAround,
     Core,
-    Keyword,
+    Alias,
+    OwnWord,
     SharedHost,
     OtherSuffix,
     MixedScripts,
@@ -128,7 +129,12 @@ impl<'a> Explanation<'a> {
 
     pub fn reason(&self) -> String {
         let remarks = self.remarks();
-        remarks.iter().map(|remark| self.sentence(remark)).join(" ")
+        let mut sentences = remarks
+            .iter()
+            .map(|remark| self.sentence(remark))
+            .collect_vec();
+        sentences.extend(super::weighing::sentence(self.signals, self.host));
+        sentences.join(" ")
     }
 
     fn remarks(&self) -> Vec<Remark<'a>> {
@@ -139,6 +145,7 @@ impl<'a> Explanation<'a> {
             ..
         } = *self;
         let stretch = &signals.alignment.stretch;
+        let is_in_subdomain = signals.facts.is_in_subdomain == 1;
         let stands_alone =
             stretch.start <= host.label.start && stretch.end + signals.echo >= host.label.end;
         let mut remarks = signals
@@ -147,7 +154,7 @@ impl<'a> Explanation<'a> {
             .iter()
             .map(Remark::Edit)
             .collect_vec();
-        if signals.is_in_subdomain {
+        if is_in_subdomain {
             remarks.push(Remark::Subdomain);
         }
         if signals.echo > 0 {
@@ -155,13 +162,16 @@ impl<'a> Explanation<'a> {
         }
         if !signals.lures.is_empty() {
             remarks.push(Remark::Lures);
-        } else if !signals.is_in_subdomain && !stands_alone {
+        } else if !is_in_subdomain && !stands_alone {
             remarks.push(Remark::TextAround);
         }
         match signals.term.role {
-            Role::Label => {}
+            Role::Label | Role::Halves(_) => {}
             Role::Core => remarks.push(Remark::Core),
-            Role::Keyword => remarks.push(Remark::Keyword),
+            Role::Alias => remarks.push(Remark::Alias),
+        }
+        if signals.raising_word.is_some() {
+            remarks.push(Remark::OwnWord);
         }
         if host.parts.shared_host {
             remarks.push(Remark::SharedHost);
@@ -195,8 +205,8 @@ impl<'a> Explanation<'a> {
             Remark::Edit(_) => Kind::Typo,
             Remark::Subdomain => Kind::Subdomain,
             Remark::CopiedSuffix => Kind::FoldedSuffix,
-            Remark::Lures => Kind::LureWord,
-            Remark::TextAround | Remark::Core | Remark::Keyword | Remark::HoldsTheTerm => {
+            Remark::Lures | Remark::OwnWord => Kind::LureWord,
+            Remark::TextAround | Remark::Core | Remark::Alias | Remark::HoldsTheTerm => {
                 Kind::AddedWords
             }
             Remark::SharedHost => Kind::SharedHosting,
@@ -225,8 +235,11 @@ impl<'a> Explanation<'a> {
                 format!("It copies the ending “.{own}” into the name.")
             }
             Remark::Lures => {
-                let lures = signals.lures.iter().unique();
-                let lures = lures.map(|lure| format!("“{}”", inert(lure))).join(" and ");
+                let lures = signals
+                    .lures
+                    .iter()
+                    .map(|lure| quoted(&host.text[lure.clone()]));
+                let lures = lures.unique().join(" and ");
                 format!("It adds {lures} to {found}, as phishing names often do.")
             }
             Remark::TextAround => format!("It has {found} with other text around it."),
@@ -234,7 +247,11 @@ impl<'a> Explanation<'a> {
                 let label = shown(self.brand.parts().label);
                 format!("{} is the distinctive part of “{label}”.", quoted(term))
             }
-            Remark::Keyword => format!("{} is one of the brand's keywords.", quoted(term)),
+            Remark::Alias => format!("{} is another name of the brand.", quoted(term)),
+            Remark::OwnWord => {
+                let word = inert(signals.raising_word.as_deref().unwrap_or_default());
+                format!("It has “{word}”, which the brand's imitators are known to use.")
+            }
             Remark::SharedHost => {
                 let suffix = shown(host.parts.suffix);
                 format!("It is on {suffix}, where anyone can pick a name.")

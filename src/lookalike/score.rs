@@ -1,69 +1,151 @@
-//! Weighs signals: "this stretch is a disguised brand" against "this stretch is ordinary", in bits.
+//! Turns signals into the chance that a name is aimed at the brand.
+//!
+//! The trees judge what feeds are full of. A few kinds of name are too rare in them to be learnt,
+//! and for those a rule sets the least chance.
 
-use super::brand::Role;
-use super::finding::LOW_BITS;
+use super::facts::Facts;
+use super::finding::{Level, Score};
 use super::signals::Signals;
+use super::term::Role;
+use super::trees::Model;
 
-/// Raise it with any change to the signals or their weights, and projects rescore what they hold.
-pub const SCORER_VERSION: u32 = 1;
+/// Raise it with any change to the signals or the model, and projects rescore what they hold.
+pub const SCORER_VERSION: u32 = 2;
 
-/// Letters past this many add nothing.
-const COUNTED_LETTERS: usize = 10;
+/// What one of the user's own words for a brand is worth: odds twenty times higher or lower.
+const OWN_WORD_LOG_ODDS: f32 = 3.0;
+/// The feeds that were labelled hold no domain that is among the most visited, and those seldom deceive.
+const WELL_KNOWN_LOG_ODDS: f32 = 3.0;
+/// The most for a dictionary word in the midst of a harmless phrase. About 3 in 100 such phrases are aimed.
+const BURIED_WORD_LOG_ODDS: f32 = -3.0;
+/// A whole label is not by chance one slip from a term with more letters than this, nor two from one twice as long.
+const LETTERS_A_SLIP: i16 = 5;
+/// In eighths of a bit. A word that is in the feeds at all costs less.
+const LEAST_COST_OF_A_RARE_TERM: i16 = 184;
+/// With fewer letters in all, two halves meet in ordinary names.
+const FEWEST_LETTERS_IN_HALVES: i16 = 10;
+/// A shorter word in disguise is as likely an honest one of another language, unless it is the whole label.
+const SHORTEST_DISGUISED_WORD: i16 = 4;
 
-/// In bits, tuned on reported phishing names and benign ones.
-mod weight {
-    /// Readers recognise a word by its start. The character model already rewards a clean end.
-    pub const STARTS_A_WORD: f32 = 4.0;
-    pub const WHOLE_LABEL: f32 = 4.0;
-    pub const SUBDOMAIN: f32 = 5.0;
-    /// For each letter of a term that is spelled out exactly.
-    pub const UNCHANGED_LETTER: f32 = 0.55;
-    /// For each typo after the first. Each one multiplies the ordinary names that come as close.
-    pub const FURTHER_TYPO: f32 = -2.0;
-    /// A reader may miss `1` for `l`, but it is no stranger to see than many an honest digit.
-    pub const DIGIT_LOOKALIKE: f32 = 7.0;
-    pub const FOREIGN_LOOKALIKE: f32 = 12.0;
-    pub const ECHO: f32 = 6.0;
-    pub const LURE: f32 = 5.5;
-    pub const ABUSED_SUFFIX: f32 = 6.0;
-    pub const SHARED_HOST: f32 = 2.0;
-    pub const WELL_KNOWN: f32 = -12.0;
-    pub const CORE: f32 = -5.0;
-    /// For each letter of the term: short ones turn up by chance more often than any model expects.
-    pub const LETTER: f32 = 0.7;
-    /// What is left of the evidence to order bare names that were raised into view.
-    pub const RAISED: f32 = 0.1;
+pub fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }
 
-pub fn bits(signals: &Signals) -> f32 {
-    let edits = signals.alignment.edits.len();
-    let typos = edits - signals.foreign_lookalikes - signals.digit_lookalikes;
-    let letters = signals.term.text.len().min(COUNTED_LETTERS) as f32;
-    let is_spelled_out = edits == signals.foreign_lookalikes;
-    let signs = [
-        (signals.starts_a_word, weight::STARTS_A_WORD),
-        (signals.is_whole_label, weight::WHOLE_LABEL),
-        (signals.is_in_subdomain, weight::SUBDOMAIN),
-        (is_spelled_out, weight::UNCHANGED_LETTER * letters),
-        (signals.digit_lookalikes > 0, weight::DIGIT_LOOKALIKE),
-        (typos > 1, weight::FURTHER_TYPO * (typos as f32 - 1.0)),
-        (signals.is_disguised, weight::FOREIGN_LOOKALIKE),
-        (signals.echo > 0, weight::ECHO),
-        (!signals.lures.is_empty(), weight::LURE),
-        (signals.has_abused_suffix, weight::ABUSED_SUFFIX),
-        (signals.is_on_shared_host, weight::SHARED_HOST),
-        (signals.term.role == Role::Core, weight::CORE),
-        (signals.is_well_known, weight::WELL_KNOWN),
-    ];
-    let mut bits = signals.surprise + weight::LETTER * letters - signals.alignment.bits;
-    for (is_seen, weight) in signs {
-        if is_seen {
-            bits += weight;
+pub fn score(signals: &Signals) -> Score {
+    score_by(Model::shipped(), signals)
+}
+
+pub fn score_by(model: &Model, signals: &Signals) -> Score {
+    let facts = &signals.facts;
+    let mut log_odds = model.trees(facts).log_odds(facts);
+    if facts.is_ordinary_phrase == 1 && facts.start_edge == 0 && facts.end_edge == 0 {
+        log_odds = log_odds.min(BURIED_WORD_LOG_ODDS);
+    }
+    if facts.is_well_known == 1 {
+        log_odds -= WELL_KNOWN_LOG_ODDS;
+    }
+    if signals.raising_word.is_some() {
+        log_odds += OWN_WORD_LOG_ODDS;
+    }
+    if signals.lowering_word.is_some() {
+        return Score::of_chance(logistic(log_odds - OWN_WORD_LOG_ODDS));
+    }
+    let learnt = logistic(log_odds);
+    match least_level(signals) {
+        // What the trees say still orders the names that a rule has raised.
+        Some(level) => Score::of_chance(learnt).max(level.part_way(learnt)),
+        None if signals.term.is_ideographic() && signals.raising_word.is_none() => {
+            Score::of_chance(0.0)
         }
+        None => Score::of_chance(learnt),
     }
-    // The brand alone is always worth a look.
-    if signals.is_bare && !signals.is_well_known && !signals.is_another_word {
-        return bits.max(LOW_BITS + weight::RAISED * bits.max(0.0));
+}
+
+/// Whether a rule, and not the trees, has set the score.
+pub fn is_raised_by_rule(signals: &Signals) -> bool {
+    let facts = &signals.facts;
+    let learnt = Score::of_chance(logistic(Model::shipped().trees(facts).log_odds(facts)));
+    least_level(signals).is_some_and(|level| level.part_way(0.0) > learnt)
+}
+
+/// The whole label is the term with nothing but lookalikes in it.
+pub fn is_exact_disguise(signals: &Signals) -> bool {
+    let facts = &signals.facts;
+    let has_lookalike = signals.is_disguised || (facts.lookalikes > 0 && !facts.is_another_word());
+    signals.is_whole_label
+        && signals.term.role != Role::Core
+        && has_lookalike
+        && facts.typos == 0
+        && facts.is_well_known == 0
+}
+
+fn least_level(signals: &Signals) -> Option<Level> {
+    let facts = &signals.facts;
+    let slips = facts.slips();
+    if signals.term.role == Role::Core {
+        return None;
     }
-    bits
+    if facts.is_well_known == 1 {
+        return (signals.is_disguised && signals.is_whole_label && slips == 0)
+            .then_some(Level::Low);
+    }
+    if signals.term.is_ideographic() {
+        return least_level_of_ideographs(signals, slips);
+    }
+    if let Role::Halves(_) = signals.term.role {
+        return (facts.letters >= FEWEST_LETTERS_IN_HALVES && facts.worst_cut == 0)
+            .then_some(Level::Low);
+    }
+    if signals.is_disguised {
+        return match (
+            signals.is_whole_label,
+            facts.letters >= SHORTEST_DISGUISED_WORD,
+        ) {
+            (true, _) if slips == 0 => Some(Level::High),
+            (_, true) => Some(Level::Medium),
+            _ => None,
+        };
+    }
+    if facts.has_echo == 1
+        && facts.typos == 0
+        && facts.start_edge >= 2
+        && facts.letters >= SHORTEST_DISGUISED_WORD
+    {
+        return Some(Level::Medium);
+    }
+    let is_short_disguise = is_exact_disguise(signals) && facts.letters >= SHORTEST_DISGUISED_WORD;
+    (is_short_disguise || is_nearly_alone(signals) || is_rare_and_spelled_out(facts))
+        .then_some(Level::Low)
+}
+
+/// The label is the term, or is too few slips from it for chance.
+fn is_nearly_alone(signals: &Signals) -> bool {
+    let facts = &signals.facts;
+    let stray_letters = facts.letters_before + facts.letters_after;
+    let slips = if signals.is_whole_label {
+        facts.slips()
+    } else if stray_letters == 1 && facts.is_in_subdomain == 0 {
+        facts.slips() + 1
+    } else {
+        return false;
+    };
+    let most_slips = (facts.letters - 1) / LETTERS_A_SLIP + facts.is_in_brands_country;
+    slips <= most_slips && !facts.is_another_word()
+}
+
+/// Most brands are in no feed, so the trees know nothing of them. Nobody writes such a name by chance.
+fn is_rare_and_spelled_out(facts: &Facts) -> bool {
+    let is_rare = facts.term_in_dictionary == 0 && facts.term_cost >= LEAST_COST_OF_A_RARE_TERM;
+    is_rare && facts.letters > LETTERS_A_SLIP && facts.slips() == 0
+}
+
+/// Two characters make a name, and abuse is mostly that name with words added.
+fn least_level_of_ideographs(signals: &Signals, slips: i16) -> Option<Level> {
+    match (slips, signals.facts.letters) {
+        (0, _) if signals.is_whole_label => Some(Level::High),
+        (0, 3..) => Some(Level::Medium),
+        (0, 2) => Some(Level::Low),
+        (1, 4..) if signals.is_whole_label => Some(Level::Low),
+        _ => None,
+    }
 }

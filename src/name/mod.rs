@@ -16,6 +16,7 @@ pub use assemble::fingerprint;
 pub use inert::{inert, is_invisible};
 pub use parse::{NotAName, label_to_ascii, normalize};
 pub use parts::Parts;
+pub use site::is_provider;
 
 pub const MAX_LABEL: usize = 63;
 pub const MAX_NAME: usize = 253;

@@ -16,6 +16,11 @@ static PROVIDERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
         .collect()
 });
 
+/// Whether it is among those that the Public Suffix List lacks.
+pub fn is_provider(domain: &str) -> bool {
+    PROVIDERS.contains(domain)
+}
+
 impl Name {
     /// The shared host or provider's domain that the name is a tenant of.
     pub fn provider(&self) -> Option<&str> {

@@ -5,19 +5,28 @@ use anyhow::{Result, bail, ensure};
 use super::Project;
 use super::columns::{json_list, parsed, shown};
 use crate::lookalike::{Brand, MAX_BRANDS};
-use crate::name::{MAX_LABEL, Name};
+use crate::name::{Name, inert};
 use crate::progress::grouped;
+
+/// Each safe to show.
+fn lines(row: &rusqlite::Row, column: usize) -> Result<Vec<String>> {
+    let text = row.get_ref(column)?.as_str()?;
+    Ok(text.lines().map(|line| inert(line).into_owned()).collect())
+}
 
 impl Project {
     pub fn brands(&self) -> Result<Vec<Brand>> {
-        let sql = "SELECT written, domain, keywords, sensitivity FROM brands ORDER BY id";
+        let sql = "SELECT written, domain, aliases, sensitivity, raising_words, lowering_words,
+                   is_known_by_aliases_alone FROM brands ORDER BY id";
         self.rows(sql, [], |row| {
-            let cut_short = |word: &str| word.chars().take(MAX_LABEL).collect();
             let sensitivity = row.get_ref(3)?.as_str_or_null()?;
             Ok(Brand {
                 written: shown(row, 0)?,
                 domain: parsed(row, 1)?,
-                keywords: shown(row, 2)?.split_whitespace().map(cut_short).collect(),
+                aliases: lines(row, 2)?,
+                raising_words: lines(row, 4)?,
+                lowering_words: lines(row, 5)?,
+                is_known_by_aliases_alone: row.get(6)?,
                 sensitivity: sensitivity.and_then(|word| word.parse().ok()),
             })
         })
@@ -26,7 +35,7 @@ impl Project {
     /// Returns how many were new. One that the project has already stays as it is.
     pub fn add_brands(&mut self, brands: &[Brand]) -> Result<usize> {
         self.write(|project| {
-            let sql = "INSERT OR IGNORE INTO brands (domain, written, keywords) VALUES (?, ?, ?)";
+            let sql = "INSERT OR IGNORE INTO brands (domain, written) VALUES (?, ?)";
             let mut added = Vec::new();
             for brand in brands {
                 if let Some(tenant) = brand.written_tenant() {
@@ -36,12 +45,8 @@ impl Project {
                         brand.domain
                     );
                 }
-                let values = [
-                    brand.domain.ascii(),
-                    &brand.written,
-                    &brand.keywords.join(" "),
-                ];
-                if project.execute(sql, values)? > 0 {
+                if project.execute(sql, [brand.domain.ascii(), &brand.written])? > 0 {
+                    project.store_words(brand)?;
                     added.push(brand.clone());
                 }
             }
@@ -62,16 +67,43 @@ impl Project {
         })
     }
 
-    /// Sets its keywords and its sensitivity.
+    /// Returns whether any differed from what was stored.
+    fn store_words(&self, brand: &Brand) -> Result<bool> {
+        let sql = "UPDATE brands
+                   SET (aliases, raising_words, lowering_words, is_known_by_aliases_alone) = (?1, ?2, ?3, ?4)
+                   WHERE (aliases, raising_words, lowering_words, is_known_by_aliases_alone) <> (?1, ?2, ?3, ?4)
+                   AND domain = ?5";
+        let values = (
+            brand.aliases.join("\n"),
+            brand.raising_words.join("\n"),
+            brand.lowering_words.join("\n"),
+            brand.is_known_by_aliases_alone,
+            brand.domain.ascii(),
+        );
+        Ok(self.execute(sql, values)? > 0)
+    }
+
+    /// Sets what it is known by, and its sensitivity.
     pub fn update_brand(&mut self, brand: &Brand) -> Result<()> {
+        self.update_brands(std::slice::from_ref(brand))
+    }
+
+    pub fn update_brands(&mut self, brands: &[Brand]) -> Result<()> {
+        if brands.is_empty() {
+            return Ok(());
+        }
         self.write(|project| {
-            let domain = brand.domain.ascii();
-            let sensitivity = brand.sensitivity.map(<&str>::from);
-            let sql = "UPDATE brands SET sensitivity = ? WHERE domain = ?";
-            project.execute(sql, (sensitivity, domain))?;
-            let sql = "UPDATE brands SET keywords = ?1 WHERE domain = ?2 AND keywords <> ?1";
-            if project.execute(sql, [&brand.keywords.join(" "), domain])? > 0 {
-                project.rescore(std::slice::from_ref(brand))?;
+            let mut reworded = Vec::new();
+            for brand in brands {
+                let sensitivity = brand.sensitivity.map(<&str>::from);
+                let sql = "UPDATE brands SET sensitivity = ? WHERE domain = ?";
+                project.execute(sql, (sensitivity, brand.domain.ascii()))?;
+                if project.store_words(brand)? {
+                    reworded.push(brand.clone());
+                }
+            }
+            if !reworded.is_empty() {
+                project.rescore(&reworded)?;
             }
             project.renew_findings_edition()
         })

@@ -17,7 +17,7 @@ use super::hosts::{Seen, backwards};
 use super::lists::ListId;
 use super::standing::{Hider, Standing};
 use crate::calendar::{Period, days_after};
-use crate::lookalike::{Finding, Kind, Kinds, Level, Score, Sensitivity};
+use crate::lookalike::{Finding, Kind, Kinds, Lessons, Level, Score, Sensitivity, Traits};
 use crate::name::{Name, to_unicode};
 
 /// A host without findings still has a row, with nulls for them.
@@ -61,6 +61,8 @@ pub struct Filter {
     pub new_in: Vec<CheckId>,
     /// What this hides, in place of what shows.
     pub hidden_by: Option<Hider>,
+    /// What would show but for the decisions on other names, in place of what shows.
+    pub is_hidden_by_learning: bool,
 }
 
 /// The conditions of a statement, with the values for their question marks.
@@ -86,13 +88,21 @@ fn text(value: impl ToString) -> Value {
 }
 
 impl Filter {
-    fn on_findings(&self, conditions: &mut Conditions) {
+    pub fn hidden_by_learning() -> Self {
+        Self {
+            is_hidden_by_learning: true,
+            ..Self::default()
+        }
+    }
+
+    /// `score` is the SQL for one.
+    fn on_findings(&self, score: &str, conditions: &mut Conditions) {
         if let Some(brand) = &self.brand {
             conditions.require("b.domain = ?", [text(brand)]);
         }
         if let Some(scores) = self.level.map(Level::scores) {
-            let bounds = [scores.start.0.max(1).into(), scores.end.0.into()];
-            conditions.require("f.score >= ? AND f.score < ?", bounds);
+            let bounds = [scores.start.0.max(1).into(), (scores.end.0 - 1).into()];
+            conditions.require(&format!("{score} BETWEEN ? AND ?"), bounds);
         }
         if let Some(kind) = self.kind {
             let mut kinds = Kinds::default();
@@ -152,8 +162,12 @@ impl Project {
     /// The worst first.
     pub fn cases(&self, filter: &Filter) -> Result<Vec<Case>> {
         let columns = "h.name, b.domain, f.score, f.kinds, f.signals, h.status, h.decided_on,
-            h.author, h.note, h.noted_on, h.is_own, h.hider, h.first_seen, h.last_seen, h.first_list";
-        let mut cases = self.select(columns, filter, read_case)?;
+            h.author, h.note, h.noted_on, h.is_own, h.hider, h.first_seen, h.last_seen, h.first_list,
+            f.traits";
+        let mut cases = self.consistently(|| {
+            let lessons = self.lessons()?;
+            self.select(columns, filter, |row| read_case(row, &lessons))
+        })?;
         cases.par_sort_unstable_by(|a, b| a.finding.rank().cmp(&b.finding.rank()));
         Ok(cases)
     }
@@ -175,14 +189,14 @@ impl Project {
 
     /// How many names each hider keeps out of view.
     pub fn count_hidden(&self) -> Result<HashMap<Hider, u64>> {
-        let conditions = self.faint_enough(None)?;
         let sql = format!(
             "SELECT h.hider, count(DISTINCT h.id) FROM {TABLES}
-             WHERE h.hider IS NOT NULL AND NOT {IS_PINNED} AND {} GROUP BY h.hider",
-            conditions.text()
+             WHERE h.hider IS NOT NULL AND NOT {IS_PINNED} AND {} >= {} GROUP BY h.hider",
+            self.score_sql()?,
+            self.least_score_sql(None)?
         );
         let read = |row: &Row| Ok((parsed(row, 0)?, count(row, 1)?));
-        let counts = self.rows(&sql, params_from_iter(conditions.values), read)?;
+        let counts = self.rows(&sql, [], read)?;
         Ok(counts.into_iter().collect())
     }
 
@@ -226,36 +240,49 @@ impl Project {
         read: impl FnMut(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         self.consistently(|| {
-            let mut conditions = self.faint_enough(filter.sensitivity)?;
+            let score = self.score_sql()?;
+            let least = self.least_score_sql(filter.sensitivity)?;
+            let mut conditions = Conditions::default();
             match filter.hidden_by {
                 None => conditions.require(&format!("h.hider IS NULL OR {IS_PINNED}"), []),
                 Some(hider) => {
                     conditions.require(&format!("h.hider = ? AND NOT {IS_PINNED}"), [text(hider)]);
                 }
             }
-            filter.on_findings(&mut conditions);
+            filter.on_findings(score, &mut conditions);
             filter.on_hosts(&mut conditions);
             if !filter.search.trim().is_empty() {
                 self.define_search(&filter.search)?;
                 conditions.require("is_searched_for(h.name, h.note)", []);
             }
+            let in_view = if filter.is_hidden_by_learning {
+                format!("NOT {IS_PINNED} AND f.score >= {least} AND {score} < {least}")
+            } else {
+                format!("{IS_PINNED} OR {score} >= {least}")
+            };
+            conditions.require(&in_view, []);
             let sql = format!("SELECT {columns} FROM {TABLES} WHERE {}", conditions.text());
             self.rows(&sql, params_from_iter(conditions.values), read)
         })
     }
 
-    /// Lets through what the sensitivity does, and whatever is pinned.
-    fn faint_enough(&self, sensitivity: Option<Sensitivity>) -> Result<Conditions> {
+    /// A finding's score as the user sees it.
+    fn score_sql(&self) -> Result<&'static str> {
+        if self.lessons()?.is_empty() {
+            return Ok("f.score");
+        }
+        Ok("taught(f.score, f.traits)")
+    }
+
+    /// The least that is in view, for a finding's brand.
+    fn least_score_sql(&self, sensitivity: Option<Sensitivity>) -> Result<String> {
         let usual = sensitivity.unwrap_or(self.settings()?.sensitivity);
         let mut least = "CASE b.sensitivity".to_owned();
         for own in Sensitivity::iter() {
             let score = sensitivity.unwrap_or(own).least_score();
             least += &format!(" WHEN '{own}' THEN {}", score.0);
         }
-        let mut conditions = Conditions::default();
-        let sql = format!("f.score >= {least} ELSE ? END OR {IS_PINNED}");
-        conditions.require(&sql, [usual.least_score().0.into()]);
-        Ok(conditions)
+        Ok(format!("{least} ELSE {} END", usual.least_score().0))
     }
 
     /// SQLite itself knows neither punycode nor the case of any letter outside ASCII.
@@ -278,8 +305,9 @@ impl Project {
     }
 }
 
-fn read_case(row: &Row) -> Result<Case> {
-    let finding = Finding {
+fn read_case(row: &Row, lessons: &Lessons) -> Result<Case> {
+    let mut finding = Finding {
+        precedent: None,
         name: parsed(row, 0)?,
         brand: parsed_or_null(row, 1)?,
         score: Score(row.get::<_, Option<u16>>(2)?.unwrap_or_default()),
@@ -299,6 +327,14 @@ fn read_case(row: &Row) -> Result<Case> {
         is_own: row.get(10)?,
         hider: parsed_or_null(row, 11)?,
     };
+    if !lessons.is_empty() {
+        let traits = Traits::unpacked(row.get_ref(15)?.as_blob_or_null()?.unwrap_or_default());
+        finding.score = lessons.adjust(finding.score, &traits);
+        // A decided name would be counted among its own precedents.
+        finding.precedent = lessons
+            .precedent(&traits)
+            .filter(|_| standing.status == Status::New);
+    }
     Ok(Case {
         finding,
         standing,

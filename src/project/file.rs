@@ -92,6 +92,7 @@ impl Project {
             decided: Vec::new(),
             reopened: None,
             loaded_fonts: Default::default(),
+            learnt: Default::default(),
         }
     }
 

@@ -12,6 +12,12 @@ ALTER TABLE runs RENAME TO checks;
 -- The day that the list is from.
 ALTER TABLE lists ADD COLUMN day TEXT NOT NULL DEFAULT '';
 
+-- Each holds one entry a line.
+ALTER TABLE brands RENAME COLUMN keywords TO aliases;
+ALTER TABLE brands ADD COLUMN raising_words TEXT NOT NULL DEFAULT '';
+ALTER TABLE brands ADD COLUMN lowering_words TEXT NOT NULL DEFAULT '';
+ALTER TABLE brands ADD COLUMN is_known_by_aliases_alone INTEGER NOT NULL DEFAULT 0;
+
 CREATE TABLE checked_lists (
     list INTEGER NOT NULL REFERENCES lists ON DELETE CASCADE,
     check_id INTEGER NOT NULL REFERENCES checks ON DELETE CASCADE,
@@ -38,6 +44,7 @@ CREATE TABLE hosts (
     hider TEXT
 ) STRICT;
 CREATE INDEX hosts_by_first_seen ON hosts (first_seen);
+CREATE INDEX judged_hosts ON hosts (id) WHERE status IN ('confirmed', 'reported', 'dismissed');
 
 CREATE TABLE sightings (
     list INTEGER NOT NULL,
@@ -62,8 +69,9 @@ CREATE TABLE findings (
     host INTEGER NOT NULL REFERENCES hosts ON DELETE CASCADE,
     brand INTEGER NOT NULL,
     first_check INTEGER, -- null while only rescoring has found it
-    score INTEGER NOT NULL, -- tenths
+    score INTEGER NOT NULL, -- tenths of a percent, before learning from decisions
     kinds INTEGER NOT NULL,
+    traits BLOB NOT NULL,
     signals BLOB NOT NULL,
     PRIMARY KEY (host, brand)
 ) STRICT, WITHOUT ROWID;
@@ -97,6 +105,8 @@ ALTER TABLE analyses ADD COLUMN list INTEGER REFERENCES lists ON DELETE SET NULL
 
 INSERT OR REPLACE INTO settings VALUES ('identity', hex(randomblob(16)));
 
+UPDATE brands SET aliases = replace(aliases, ' ', char(10));
+
 UPDATE lists SET day = date(added, 'unixepoch', 'localtime');
 
 UPDATE analyses SET list = (
@@ -128,7 +138,7 @@ INSERT OR IGNORE INTO sightings
 SELECT s.list, later.check_id, s.host, s.seen
 FROM sightings s JOIN checked_lists later ON later.list = s.list AND later.check_id > s.check_id;
 
-INSERT INTO findings SELECT host, brand, min(run), 0, 0, x'' FROM carried GROUP BY host, brand;
+INSERT INTO findings SELECT host, brand, min(run), 0, 0, x'', x'' FROM carried GROUP BY host, brand;
 
 INSERT OR IGNORE INTO ties
 SELECT host, b.domain, 'variant'

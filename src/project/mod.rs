@@ -15,6 +15,7 @@ mod file;
 mod fonts;
 mod format;
 mod hosts;
+mod learning;
 mod lists;
 mod observations;
 mod rules;
@@ -62,6 +63,7 @@ pub struct Project {
     reopened: Option<Reopened>,
     /// Measuring a font is slow, so the last set is kept.
     loaded_fonts: RefCell<Option<LoadedFonts>>,
+    learnt: RefCell<Option<learning::Learnt>>,
 }
 
 impl Project {

@@ -43,8 +43,7 @@ impl Scorer {
             };
             let is_variant = ties.contains(&(domain.clone(), Tie::Variant));
             findings.retain(|finding| finding.brand.as_ref() != Some(domain));
-            let brand = &self.scanner.brands()[position];
-            findings.push(self.scanner.tied(&host.name, brand, is_variant));
+            findings.push(self.scanner.tied(&host.name, position, is_variant));
         }
         findings
     }
@@ -99,8 +98,8 @@ impl Project {
     pub(super) fn score(&self, scorer: &Scorer, hosts: &[Host]) -> Result<()> {
         let scored_rows: rustc_hash::FxHashSet<i64> =
             scorer.brands.values().map(|&(row, _)| row).collect();
-        let upsert = "INSERT INTO findings VALUES (?, ?, NULL, ?, ?, ?) ON CONFLICT DO UPDATE
-                      SET score = excluded.score, kinds = excluded.kinds, signals = excluded.signals";
+        let upsert = "INSERT INTO findings VALUES (?1, ?2, NULL, ?3, ?4, ?5, ?6)
+                      ON CONFLICT DO UPDATE SET (score, kinds, traits, signals) = (?3, ?4, ?5, ?6)";
         for hosts in hosts.chunks(HOSTS_AT_ONCE) {
             let ids = json_list(hosts.iter().map(|host| host.id));
             let ties = self.ties_of(&ids)?;
@@ -108,11 +107,12 @@ impl Project {
             stale.retain(|(_, brand)| scored_rows.contains(brand));
             let score = |scratch: &mut Scratch, host: &Host| {
                 let ties = ties.get(&host.id).map_or(&[][..], Vec::as_slice);
-                scorer.findings(host, ties, scratch)
+                let findings = scorer.findings(host, ties, scratch).into_iter();
+                Vec::from_iter(findings.map(|finding| (finding.traits().packed(), finding)))
             };
             let scored: Vec<_> = hosts.par_iter().map_init(Scratch::default, score).collect();
             for (host, findings) in hosts.iter().zip(scored) {
-                for finding in findings {
+                for (traits, finding) in findings {
                     let Some(brand) = scorer.row_of(&finding) else {
                         continue;
                     };
@@ -123,7 +123,10 @@ impl Project {
                         grounds,
                         ..
                     } = finding;
-                    self.execute(upsert, params![host.id, brand, score.0, kinds.0, &*grounds])?;
+                    self.execute(
+                        upsert,
+                        params![host.id, brand, score.0, kinds.0, traits, &*grounds],
+                    )?;
                 }
             }
             for pair in stale {

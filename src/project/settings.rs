@@ -7,6 +7,7 @@ use crate::lookalike::Sensitivity;
 
 const SENSITIVITY: &str = "sensitivity";
 const LURE_WORDS: &str = "lure words";
+const IGNORES_DECISIONS: &str = "ignores decisions";
 const EXAMPLE: &str = "example";
 const IDENTITY: &str = "identity";
 const CONTENTS_EDITION: &str = "contents edition";
@@ -17,6 +18,8 @@ pub struct Settings {
     pub sensitivity: Sensitivity,
     /// The user's own, separated by commas.
     pub lure_words: String,
+    /// Learning is switched off.
+    pub ignores_decisions: bool,
     /// Its names are made up, and every screen says so.
     pub is_example: bool,
 }
@@ -35,6 +38,7 @@ impl Project {
         Ok(Settings {
             sensitivity: self.setting(SENSITIVITY)?.parse().unwrap_or_default(),
             lure_words: self.setting(LURE_WORDS)?,
+            ignores_decisions: !self.setting(IGNORES_DECISIONS)?.is_empty(),
             is_example: !self.setting(EXAMPLE)?.is_empty(),
         })
     }
@@ -42,6 +46,13 @@ impl Project {
     pub fn set_sensitivity(&mut self, sensitivity: Sensitivity) -> Result<()> {
         self.edit(|project| {
             project.set(SENSITIVITY, sensitivity.into())?;
+            project.renew_findings_edition()
+        })
+    }
+
+    pub fn set_learning(&mut self, is_on: bool) -> Result<()> {
+        self.write(|project| {
+            project.set(IGNORES_DECISIONS, if is_on { "" } else { "yes" })?;
             project.renew_findings_edition()
         })
     }

@@ -1,13 +1,14 @@
 //! Reads, adds and removes brands, and refuses a feed in their place.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::aliases;
 use super::lists::{begin_reading, read_in_order};
 use crate::import::{Input, Pass, Reading};
 use crate::lookalike::{ABUSED_SUFFIXES, Brand, MAX_BRANDS, Ordinary};
-use crate::name::{MAX_LABEL, Name, inert};
+use crate::name::Name;
 use crate::progress::{Progress, counted, grouped};
 use crate::project::Project;
 
@@ -30,14 +31,26 @@ pub fn read(inputs: &[Input], progress: &Progress) -> Result<(Vec<Reading>, Vec<
     let mut readings = Vec::new();
     let mut brands = Vec::new();
     for input in inputs {
-        let (reading, listed) = read_in_order(input, Pass::Plain, progress, |entry, name| {
+        let source = input
+            .source
+            .repeatable()
+            .with_context(|| format!("Cannot read {}", input.source.title()))?;
+        let input = Input {
+            source,
+            column: input.column.clone(),
+        };
+        let (reading, listed) = read_in_order(&input, Pass::Plain, progress, |entry, name| {
             Brand::new(entry.written, &name)
         })?;
         readings.push(reading);
         brands.extend(listed);
+        brands = brands
+            .into_iter()
+            .unique_by(|brand| brand.domain.clone())
+            .collect();
+        aliases::read_column(&input.source, &mut brands, progress)?;
     }
-    let brands = brands.into_iter().unique_by(|brand| brand.domain.clone());
-    Ok((readings, brands.collect()))
+    Ok((readings, brands))
 }
 
 pub fn refuse_too_many(brands: &[Brand]) -> Result<()> {
@@ -90,39 +103,20 @@ pub fn refuse_a_feed(brands: &[Brand], feed_names: Option<u64>) -> Result<(), Lo
     }
 }
 
-/// Returns how many were new. With `force`, they are taken even if they look like a feed.
+/// Returns how many were new. The others gain any aliases that they lacked.
+///
+/// With `force`, they are taken even if they look like a feed.
 pub fn add(project: &mut Project, listed: &[Brand], force: bool) -> Result<usize> {
     refuse_too_many(listed)?;
-    let new = unknown(listed.to_vec(), &project.brands()?);
-    if !force {
-        refuse_a_feed(&new, None)?;
-    }
-    project.add_brands(&new)
-}
-
-/// Adds to the words that a brand of the project's is known by.
-pub fn add_aliases(project: &mut Project, domain: &Name, aliases: &[String]) -> Result<()> {
-    let mut brand = find(project, domain)?;
-    for alias in aliases {
-        let keyword = keyword(alias)?;
-        if !brand.keywords.contains(&keyword) {
-            brand.keywords.push(keyword);
+    project.write(|project| {
+        let mut known = project.brands()?;
+        let new = unknown(listed.to_vec(), &known);
+        if !force {
+            refuse_a_feed(&new, None)?;
         }
-    }
-    project.update_brand(&brand)
-}
-
-/// An alias as it would stand in a name: `bankofamerica` for "Bank of America".
-pub fn keyword(alias: &str) -> Result<String> {
-    let letters = |word: &str| idna::domain_to_unicode(word).0;
-    let mapped: String = alias.split_whitespace().map(letters).collect();
-    let keyword: String = mapped.chars().filter(|&c| Name::allows(c)).collect();
-    ensure!(
-        (1..=MAX_LABEL).contains(&keyword.chars().count()),
-        "“{}” cannot stand in a domain name",
-        inert(alias)
-    );
-    Ok(keyword)
+        project.update_brands(&aliases::gain_from(&mut known, listed))?;
+        project.add_brands(&new)
+    })
 }
 
 pub fn find(project: &Project, domain: &Name) -> Result<Brand> {

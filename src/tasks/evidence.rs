@@ -3,7 +3,7 @@
 use image::RgbaImage;
 
 use crate::glyph::{FontId, Fonts, Inks, Marked, overlay, sheet};
-use crate::lookalike::{Aligner, Brand, Marks};
+use crate::lookalike::{Aligner, Finding, Marks};
 use crate::name::Name;
 
 /// Pixels to the em in a desktop browser's address bar.
@@ -12,33 +12,47 @@ pub const ADDRESS_BAR_EM: f32 = 14.0;
 #[derive(Clone)]
 pub struct Comparison {
     pub brand: Name,
+    /// What the name imitates, if that is not the brand's own label.
+    pub alias: Option<String>,
     pub name: Name,
     pub marks: Marks,
 }
 
 impl Comparison {
-    pub fn new(aligner: &Aligner, brand: &Name, name: &Name) -> Self {
-        Self {
-            marks: Marks::between(aligner, &Brand::new("", brand), name),
+    /// `None` for a name that was not found by its spelling.
+    pub fn of(finding: &Finding, aligner: &Aligner) -> Option<Self> {
+        let brand = finding.brand.as_ref().filter(|_| finding.is_scored())?;
+        let alias = finding.alias();
+        Some(Self {
+            marks: Marks::between(aligner, brand, alias.as_deref(), &finding.name),
             brand: brand.clone(),
-            name: name.clone(),
-        }
+            alias,
+            name: finding.name.clone(),
+        })
     }
 
     /// Also adds to `fonts` any installed ones that the two names need.
-    pub fn covered(fonts: &mut Fonts, brand: &Name, name: &Name) -> Self {
-        super::fonts::cover(fonts, &format!("{}{}", name.unicode(), brand.unicode()));
-        Self::new(&Aligner::new(fonts.likeness().clone()), brand, name)
+    pub fn covered(fonts: &mut Fonts, finding: &Finding) -> Option<Self> {
+        let comparison = Self::of(finding, &Aligner::new(fonts.likeness().clone()))?;
+        super::fonts::cover(fonts, &(comparison.original() + &finding.name.unicode()));
+        Some(comparison)
+    }
+
+    /// What is drawn as the user's own.
+    pub fn original(&self) -> String {
+        self.alias
+            .clone()
+            .unwrap_or_else(|| self.brand.unicode().into_owned())
     }
 
     /// The brand, then the suspect.
     pub fn marked(&self, fonts: &Fonts, font: FontId, em: f32) -> [Marked; 2] {
         [
-            (&self.brand, &self.marks.in_brand),
-            (&self.name, &self.marks.in_name),
+            (self.original(), &self.marks.in_brand),
+            (self.name.unicode().into_owned(), &self.marks.in_name),
         ]
         .map(|(name, changed)| Marked {
-            drawing: fonts.draw(&name.unicode(), font, em),
+            drawing: fonts.draw(&name, font, em),
             changed: changed.clone(),
         })
     }
@@ -46,7 +60,7 @@ impl Comparison {
     pub fn overlaid(&self, fonts: &Fonts, font: FontId, em: f32, inks: Inks) -> RgbaImage {
         let (suspect, real) = (
             fonts.shape(&self.name.unicode(), font),
-            fonts.shape(&self.brand.unicode(), font),
+            fonts.shape(&self.original(), font),
         );
         let suspect = suspect.draw(em);
         let anchor = suspect

@@ -1,7 +1,13 @@
 //! Falls back on the fonts that the system has.
 
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::export::pdf::{self, Block};
 use crate::glyph::Fonts;
 use crate::import;
+use crate::project::Project;
 
 /// Falls back on installed fonts for what `fonts` cannot draw of `text`. Returns the characters that none has.
 pub fn cover(fonts: &mut Fonts, text: &str) -> Vec<char> {
@@ -13,4 +19,14 @@ pub fn cover(fonts: &mut Fonts, text: &str) -> Vec<char> {
         }
     }
     fonts.missing(text)
+}
+
+/// Writes it in the project's fonts, and in installed ones for what those lack.
+pub fn save_pdf(project: &Project, blocks: Vec<Block>, path: &Path) -> Result<()> {
+    let mut fonts = project.usable_fonts()?.fonts;
+    cover(
+        &mut fonts,
+        &String::from_iter(blocks.iter().flat_map(Block::texts)),
+    );
+    pdf::save(blocks, &fonts, path)
 }

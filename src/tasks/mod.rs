@@ -1,5 +1,6 @@
 //! One function for each thing that a user can do. The window and the command line both call these.
 
+pub mod aliases;
 pub mod brands;
 pub mod check;
 pub mod compare;

@@ -120,10 +120,9 @@ fn worst(summary: &Summary, mut fonts: Fonts) -> Vec<Block> {
         blocks.push(Heading("The worst of them".to_owned()));
     }
     for (finding, status) in &summary.worst {
-        let Some(brand) = &finding.brand else {
+        let Some(comparison) = Comparison::covered(&mut fonts, finding) else {
             continue;
         };
-        let comparison = Comparison::covered(&mut fonts, brand, &finding.name);
         let [real, suspect] = comparison.marked(&fonts, FontId::default(), PICTURE_EM);
         let inks = Inks::ON_WHITE;
         let lines = [

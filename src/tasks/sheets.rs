@@ -35,7 +35,7 @@ fn of_findings<'a>(
             score(row).map(|score| <&str>::from(score.level()))
         })
         .column("kinds", move |row| finding(row).kinds.to_string())
-        .column("reason", move |row| finding(row).reason())
+        .column("reason", move |row| finding(row).reason_for_user())
 }
 
 pub fn findings<'a>(findings: &'a [Finding], brands: &'a [Brand]) -> Sheet<'a> {

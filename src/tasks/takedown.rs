@@ -185,8 +185,9 @@ impl Writer<'_> {
         let addressee = self.addressee(case)?;
         let prepared = format!("Prepared on {}. {ABOUT_DOTS}", spoken(today()));
         let mut blocks = vec![Title("Takedown request".to_owned()), Note(prepared)];
-        if !case.finding.kinds.is_empty() {
-            let comparison = Comparison::covered(&mut self.fonts, &brand, name);
+        if !case.finding.kinds.is_empty()
+            && let Some(comparison) = Comparison::covered(&mut self.fonts, &case.finding)
+        {
             blocks.push(Figure(
                 comparison.picture(&self.fonts, FontId::default()),
                 String::new(),

@@ -263,7 +263,11 @@ pub fn second_opinion(
         .take(stretch.end)
         .skip(stretch.start)
         .collect();
-    let encodings = identifier.encode(&models.fonts, &[part, label(&comparison.brand)])?;
+    let original = comparison
+        .alias
+        .clone()
+        .unwrap_or_else(|| label(&comparison.brand));
+    let encodings = identifier.encode(&models.fonts, &[part, original])?;
     Ok((encodings[0].distance(&encodings[1]), identifier.threshold))
 }
 

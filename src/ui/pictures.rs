@@ -13,7 +13,7 @@ use super::jobs::Derived;
 use super::theme::palette;
 use super::widgets::named;
 use crate::glyph::{FontId, Fonts, Marked, tinted};
-use crate::lookalike::{Aligner, Finding};
+use crate::lookalike::{Aligner, Finding, Marks};
 use crate::name::{Name, inert};
 use crate::tasks::evidence::Comparison;
 use crate::vision::Strip;
@@ -216,7 +216,7 @@ impl Pictures {
         aligner: &Aligner,
         lettering: Lettering,
     ) -> Response {
-        let changed = || Comparison::new(aligner, brand, name).marks.in_name;
+        let changed = || Marks::between(aligner, brand, None, name).in_name;
         self.marked(ui, &name.unicode(), lettering, brand, changed)
     }
 
@@ -228,12 +228,18 @@ impl Pictures {
         aligner: &Aligner,
         lettering: Lettering,
     ) -> Response {
-        match &finding.brand {
-            Some(brand) if finding.is_scored() => {
-                self.against(ui, &finding.name, brand, aligner, lettering)
-            }
-            _ => self.plain(ui, &finding.name.unicode(), lettering),
-        }
+        let changed = || {
+            Comparison::of(finding, aligner)
+                .map(|found| found.marks.in_name)
+                .unwrap_or_default()
+        };
+        self.marked(
+            ui,
+            &finding.name.unicode(),
+            lettering,
+            (&finding.brand, &finding.grounds),
+            changed,
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tests of the product as users meet it: the real binary and the real window.
 
+mod aliases;
 mod architecture;
 mod decisions;
 mod desktop;
@@ -9,6 +10,7 @@ mod formats;
 mod formats_of_projects;
 mod graphics_card;
 mod keys;
+mod learning;
 mod lists;
 mod lookups;
 mod record;

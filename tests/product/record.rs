@@ -164,8 +164,8 @@ fn a_change_of_brands_rescores_and_hides_nothing_that_was_decided() {
     folder.ok("brands --project p add quillpay.com --alias Zen.Vault");
     let rows = folder.rows("findings --project p");
     assert!(
-        rows.iter()
-            .any(|row| row["brand"] == "quillpay.com" && row["reason"].contains("keywords"))
+        rows.iter().any(|row| row["brand"] == "quillpay.com"
+            && row["reason"].contains("another name of the brand"))
     );
 
     folder.ok("brands --project p add acmebank.net");
@@ -204,7 +204,10 @@ fn brands_are_listed_added_and_removed() {
     let folder = folder(&[("list", "quillpay.com\nnorvalia.de\n")]);
     folder.ok("brands --project p add --from list");
     folder.ok("brands --project p add https://www.acmebank.com/ --alias AT&T --alias bofa");
-    assert_eq!(folder.rows("brands --project p")[0]["aliases"], "att bofa");
+    assert_eq!(
+        folder.rows("brands --project p")[0]["aliases"],
+        "AT&T; bofa"
+    );
     folder.fails(
         "brands --project p remove quillpay.com garden.org",
         "garden.org is not among",

@@ -52,9 +52,17 @@ fn finds_each_kind_of_imitation() {
             "lure-word added-words",
         ),
         ("xq.com", "xq.net", "other-suffix"),
-        ("www.gov.uk", "gov-uk-refund.top", "lure-word folded-suffix"),
+        ("www.gov.uk", "gov-uk-login.top", "lure-word folded-suffix"),
         ("молоко.рф", "мол0ко.рф", "homoglyph"),
         ("ёлка.рф", "елка.рф", "homoglyph"),
+        ("straßenbahn.de", "strassenbahn.de", "homoglyph"),
+        ("东华银行.com", "東華銀行.com", "homoglyph"),
+        ("东华.com", "东华官网.com", "added-words"),
+        (
+            "rivertrading.com",
+            "riverfasttrading.xyz",
+            "typo other-suffix",
+        ),
         ("カメラ.jp", "力メラ.jp", "homoglyph"),
     ] {
         assert_eq!(kinds(brand, name).as_deref(), Some(expected), "{name}");
@@ -74,6 +82,9 @@ fn is_quiet_about_own_and_ordinary_names() {
         ("mail.com", "gmail.com"),
         ("stripe.com", "strike.org"),
         ("pokat.com", "прокатмашин.рф"),
+        ("ost.se", "röstkort.se"),
+        ("bankofnorvalia.com", "bankoftheriver.com"),
+        ("京东.com", "京都旅行.com"),
     ] {
         assert_eq!(kinds(brand, name), None, "{name}");
     }

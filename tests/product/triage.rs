@@ -127,7 +127,9 @@ fn rules_hide_findings_and_say_what_they_hid() {
     let mut window = protect(&folder);
     window
         .click("Go to Brands")
-        .fill("Keywords of acmebank.com", "Zenvault")
+        .click("Aliases and words acmebank.com")
+        .fill("Aliases", "Zen Vault")
+        .click("Save")
         .click("What to ignore")
         .fill("Rule", "FanClub")
         .key(Key::Enter)

@@ -37,17 +37,35 @@ proptest::proptest! {
     }
 
     #[test]
-    fn scan_finds_the_top_thousand(label in "([b-df-hj-np-tv-z][aeiou]){3,7}|garden|market|silverline|one-stop|[а-я]{6,9}", suffix in "com|co\\.uk|de") {
-        let brand: Brand = format!("{label}.{suffix}").parse().unwrap();
-        let scanner = Scanner::new(vec![brand.clone()], Fonts::bundled().likeness().clone(), Sensitivity::default());
-        let is_missed = |name: &Name| {
-            let mut found = Vec::new();
-            scanner.check(name.ascii(), &mut Scratch::default(), &mut found);
-            found.is_empty()
-        };
-        // Well-known sites one slip from an everyday word are quiet on purpose.
-        let missed: Vec<_> = top(&brand, 1000).into_iter().map(|(name, _)| name).filter(is_missed).filter(|name| !Ordinary::shipped().is_well_known(name.ascii())).map(|name| name.shown()).collect();
-        assert!(missed.len() <= 10, "{}: {missed:?}", brand.written);
+        fn scan_finds_the_top_thousand(label in "([b-df-hj-np-tv-z][aeiou]){3,7}|silverline|one-stop|[а-я]{6,9}", suffix in "com|co\\.uk|de") {
+        let missed = missed_of_top_thousand(&format!("{label}.{suffix}"), Sensitivity::default());
+        assert!(missed.len() <= 10, "{label}.{suffix}: {missed:?}");
+    }
+}
+
+fn missed_of_top_thousand(brand: &str, sensitivity: Sensitivity) -> Vec<Name> {
+    let brand: Brand = brand.parse().unwrap();
+    let scanner = Scanner::new(
+        vec![brand.clone()],
+        Fonts::bundled().likeness().clone(),
+        sensitivity,
+    );
+    let mut missed: Vec<Name> = top(&brand, 1000)
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect();
+    missed.retain(|name| !scanner.finds(name.ascii(), &mut Scratch::default()));
+    // Well-known sites one slip from the brand are quiet on purpose.
+    missed.retain(|name| !Ordinary::shipped().is_well_known(name.ascii()));
+    missed
+}
+
+/// Many variants of an everyday word are honest phrases, such as `giftmarket`, so they score low.
+#[test]
+fn a_broad_scan_finds_the_top_thousand_of_an_everyday_word() {
+    for brand in ["garden.com", "market.co.uk"] {
+        let missed = missed_of_top_thousand(brand, Sensitivity::Broad);
+        assert!(missed.len() <= 20, "{brand}: {missed:?}");
     }
 }
 

@@ -60,6 +60,7 @@ fn from_an_empty_start_to_an_inspected_finding_and_the_same_after_a_restart() {
     window
         .see("3 names")
         .click("Sort by name")
+        .see("3 names")
         .see("It adds “login”")
         .key(Key::End)
         .see("is missing");

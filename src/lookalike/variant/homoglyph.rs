@@ -18,6 +18,8 @@ use crate::progress::lock;
 
 /// What each lookalike after the first costs on top of its own bits: most imitators change one letter.
 const FURTHER_BITS: f32 = 0.3;
+/// As likely as a perfect copy in another alphabet.
+const OTHER_FORM_BITS: f32 = 5.0;
 
 /// The stand-ins for each letter that may appear in a domain name, worked out once.
 pub struct Alphabet {
@@ -58,6 +60,8 @@ fn obscurity(c: char) -> f32 {
         ..='\u{ff}' => 0.0,
         '\u{100}'..='\u{17f}' | '\u{1ea0}'..='\u{1ef9}' | 'а'..='џ' => 0.4,
         '\u{180}'..='\u{2af}' | '\u{1e00}'..='\u{1e9f}' | 'α'..='ω' => 0.6,
+        // The common block of Chinese characters, which every input method offers.
+        '\u{4e00}'..='\u{9fff}' => 0.0,
         _ => 2.0,
     }
 }
@@ -166,6 +170,17 @@ impl Swaps {
             }
         }
         label
+    }
+
+    /// A Chinese name with every character in its other form: traditional for simplified, or the reverse.
+    pub fn add_other_chinese_form(&self, drafts: &mut Drafts) {
+        let is_chinese = |swap: &&Swap| swap.with[0].and_then(script_of) == Some(Script::Han);
+        let cheapest = self
+            .swaps
+            .iter()
+            .filter(is_chinese)
+            .unique_by(|swap| swap.at.start);
+        drafts.add(OTHER_FORM_BITS, WholeScript, self.apply(cheapest));
     }
 
     pub fn add_repeated_and_whole_script(&self, drafts: &mut Drafts) {

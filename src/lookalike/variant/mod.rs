@@ -111,6 +111,7 @@ pub fn variants(
     suffix::add(&label, &own_suffix, &suffixes, &mut simple);
     let swaps = homoglyph::Swaps::of(&letters, &own_suffix, alphabet);
     swaps.add_repeated_and_whole_script(&mut simple);
+    swaps.add_other_chinese_form(&mut simple);
 
     let cheaper = |a: &Draft, b: &Draft| a.bits <= b.bits;
     let drafts = simple

@@ -1,6 +1,7 @@
 //! Variants made by changing or adding whole words.
 
 use itertools::Itertools;
+use unicode_script::{Script, UnicodeScript};
 
 use super::Drafts;
 use super::technique::Technique::*;
@@ -16,6 +17,22 @@ const SOUND_ALIKE: &str = "air heir,aid aide,ad add,ate eight 8,bare bear,base b
     new knew nu,one won 1,pair pear,pay pei,peace piece,peak peek,plain plane,post poste,rain reign,read reed,real reel,right write rite,\
     road rode,role roll,root route,sail sale,sea see c,sole soul,son sun,steal steel,suite sweet,sync sink,tail tale,tax tacks,tea tee,\
     tech tek,time thyme,to too two 2,wait weight,ware wear where,way weigh,weak week,weather whether,wood would,you u";
+
+/// "Official site", "official", "customer service", "shop", "log in" and the like, in the label's own script.
+fn native_lures(label: &str) -> &'static [&'static str] {
+    let has = |script| label.chars().any(|c| c.script() == script);
+    if has(Script::Hangul) {
+        &["공식", "고객센터", "로그인", "몰"]
+    } else if has(Script::Hiragana) || has(Script::Katakana) {
+        &["公式", "サポート", "ログイン", "ショップ"]
+    } else if has(Script::Han) {
+        &[
+            "官网", "官方", "客服", "商城", "登录", "下载", "官網", "公式",
+        ]
+    } else {
+        &[]
+    }
+}
 
 pub fn add(label: &str, own_lures: &[String], drafts: &mut Drafts) {
     let words = Ordinary::shipped().words_of(label);
@@ -62,6 +79,9 @@ pub fn add(label: &str, own_lures: &[String], drafts: &mut Drafts) {
         }
     }
     drafts.add(6.0, MissingDot, format!("www{label}"));
+    for word in native_lures(label) {
+        drafts.add(6.0, LureWord, format!("{label}{word}"));
+    }
     let built_in = LURE_WORDS
         .iter()
         .enumerate()

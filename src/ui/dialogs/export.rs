@@ -8,10 +8,11 @@ use strum::IntoEnumIterator;
 
 use super::path::{Options, PathDialog};
 use crate::calendar::Period;
-use crate::export::{Export, Format, Sheet, pdf};
+use crate::export::{Export, Format, Sheet};
 use crate::progress::counted;
 use crate::project::{Filter, Project};
 use crate::tasks::export::{self, Owner};
+use crate::tasks::fonts::save_pdf;
 use crate::tasks::query::{Rows, up_to_date};
 use crate::tasks::takedown::{self, Target};
 use crate::tasks::{report, sheets};
@@ -187,7 +188,7 @@ pub fn save_report(shell: &mut Shell, store: &Store) {
         let Some(store) = store else { return };
         let period = days.map(Period::last_days).unwrap_or_default();
         shell.start_in(store, "Writing the report", move |project, _| {
-            pdf::save(report::report(project, period)?, &path)?;
+            save_pdf(project, report::report(project, period)?, &path)?;
             Ok(Event::saved(&path, &[]))
         });
     };
@@ -215,7 +216,7 @@ pub fn save_takedown(shell: &mut Shell, targets: Vec<Target>) {
         let Some(store) = store else { return };
         shell.start_in(store, "Writing the pack", move |project, _| {
             let mut pack = takedown::pack(project, &targets)?;
-            pdf::save(pack.blocks, &path)?;
+            save_pdf(project, pack.blocks, &path)?;
             if pack.remarks.len() > REMARKS_SHOWN {
                 let more = pack.remarks.split_off(REMARKS_SHOWN).len();
                 pack.remarks.push(format!("So were {more} more."));

@@ -1,6 +1,7 @@
 //! Questions that the window asks, one at a time.
 
 mod add_name;
+mod brand;
 mod export;
 mod fonts;
 mod list_date;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use egui::{Context, Frame, Modal, RichText, Ui};
 
 pub use add_name::AddName;
+pub use brand::BrandWords;
 pub use export::{export, export_findings, save_report, save_takedown};
 pub use fonts::{InstalledFonts, load_font, load_fonts};
 pub use list_date::ListDate;

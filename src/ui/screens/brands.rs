@@ -11,16 +11,15 @@ use crate::lookalike::{Brand, Sensitivity};
 use crate::name::Name;
 use crate::progress::counted;
 use crate::project::Filter;
-use crate::tasks::variants::parse_lure_words;
 use crate::ui::command::Command;
-use crate::ui::dialogs::confirm_removal;
+use crate::ui::dialogs::{BrandWords, confirm_removal};
 use crate::ui::jobs::Derived;
 use crate::ui::pictures::Lettering;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::widgets::{
-    card, choose, empty_state, header, muted, on_the_right, row_button, scrolled_rows, tabs,
-    text_field,
+    card, choose, clipped, empty_state, header, muted, on_the_right, row_button, scrolled_rows,
+    tabs,
 };
 
 const ROW_HEIGHT: f32 = 30.0;
@@ -29,13 +28,11 @@ const ROW_HEIGHT: f32 = 30.0;
 pub struct Brands {
     show_rules: bool,
     rules: super::rules::Rules,
-    /// The keywords being typed, and whose they are.
-    draft: Option<(Name, String)>,
     imitations: Derived<u64, HashMap<Name, u64>>,
 }
 
 impl Brands {
-    fn controls_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, brand: &Brand) {
+    fn controls_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, brand: &Brand) {
         let domain = &brand.domain;
         if row_button(ui, "Remove", domain.ascii()) {
             let domains = [domain.clone()];
@@ -57,21 +54,11 @@ impl Brands {
             sensitivities,
             title,
         );
-        let mut typed = match &self.draft {
-            Some((owner, typed)) if owner == domain => typed.clone(),
-            _ => brand.keywords.join(", "),
-        };
-        let name = format!("Keywords of {domain}");
-        let is_typed_in =
-            text_field(ui, &name, &mut typed, "Other words it is known by", 220.0).changed();
-        if is_typed_in {
-            if let Ok(words) = parse_lure_words(&typed) {
-                changed.keywords = words;
-            }
-            self.draft = Some((domain.clone(), typed));
-        }
-        if is_typed_in || changed != *brand {
+        if changed != *brand {
             store.change(move |project| project.update_brand(&changed));
+        }
+        if row_button(ui, "Aliases and words", domain.ascii()) {
+            shell.ask(BrandWords::new(brand));
         }
     }
 }
@@ -116,13 +103,16 @@ impl View for Brands {
                     ui.label(RichText::new(domain.ascii()).monospace().weak());
                 }
                 on_the_right(ui, |ui| {
-                    self.controls_ui(ui, shell, store, &brands[row]);
+                    Self::controls_ui(ui, shell, store, &brands[row]);
                     if let Some(imitations) = &imitations {
                         muted(
                             ui,
                             counted(imitations.get(domain).copied().unwrap_or(0), "lookalike"),
                         );
                     }
+                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                        clipped(ui, RichText::new(brands[row].aliases.join(" · ")).weak())
+                    });
                 });
             });
         });

@@ -20,6 +20,7 @@ pub struct Rules {
     kind: RuleKind,
     typed: String,
     hidden: Derived<u64, std::collections::HashMap<Hider, u64>>,
+    hidden_by_learning: Derived<u64, u64>,
 }
 
 fn wording(kind: &RuleKind) -> String {
@@ -32,6 +33,26 @@ fn wording(kind: &RuleKind) -> String {
 }
 
 impl Rules {
+    fn learning_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
+        let hidden = self.hidden_by_learning.get(ui.ctx(), &store.revision, || {
+            store.reader(|project, _| project.count_names(&Filter::hidden_by_learning()))
+        });
+        let mut is_on = !store.snapshot.settings.ignores_decisions;
+        let checkbox = ui.checkbox(&mut is_on, "Learn from my decisions");
+        let hint = "Names like those that you confirmed score higher, and those like the dismissed ones lower.";
+        if checkbox.on_hover_text(hint).changed() {
+            store.change(move |project| project.set_learning(is_on));
+        }
+        let hidden = hidden.map_or(0, |hidden| *hidden);
+        if hidden > 0
+            && ui
+                .button(format!("Learning hides {}", counted(hidden, "name")))
+                .clicked()
+        {
+            shell.request(Request::Findings(Filter::hidden_by_learning()));
+        }
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let snapshot = &store.snapshot;
         ui.horizontal_wrapped(|ui| {
@@ -61,6 +82,7 @@ impl Rules {
                 super::offer(ui, shell, command);
             }
         });
+        ui.horizontal(|ui| self.learning_ui(ui, shell, store));
         let hidden = self.hidden.get(ui.ctx(), &store.revision, || {
             store.reader(|project, _| project.count_hidden())
         });

@@ -60,6 +60,9 @@ pub fn ui(
         if filter.hidden_by.is_some() && is_removed(ui, "Hidden by a rule") {
             filter.hidden_by = None;
         }
+        if filter.is_hidden_by_learning && is_removed(ui, "Hidden by your decisions") {
+            filter.is_hidden_by_learning = false;
+        }
         choose(
             ui,
             "Sensitivity",

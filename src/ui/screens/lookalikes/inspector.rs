@@ -48,15 +48,9 @@ pub struct Inspector {
     opinion: Derived<(Name, Name, u64), Opinion>,
 }
 
-/// `None` for a name that was not found by its spelling.
-fn comparison(store: &Store, finding: &Finding) -> Option<Comparison> {
-    let brand = finding.brand.as_ref().filter(|_| finding.is_scored())?;
-    Some(Comparison::new(&store.aligner, brand, &finding.name))
-}
-
 impl Inspector {
     pub fn save_picture(&self, shell: &mut Shell, store: &Store, finding: &Finding) {
-        let Some(comparison) = comparison(store, finding) else {
+        let Some(comparison) = Comparison::of(finding, &store.aligner) else {
             return shell.tell("This name resembles no brand, so there is no picture of the two.");
         };
         let fonts = shell.pictures.fonts().clone();
@@ -67,7 +61,7 @@ impl Inspector {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, finding: &Finding) {
-        let comparison = comparison(store, finding);
+        let comparison = Comparison::of(finding, &store.aligner);
         let name = &finding.name;
         ui.horizontal(|ui| {
             level_ui(ui, finding);
@@ -110,7 +104,7 @@ impl Inspector {
                 ),
             );
         }
-        ui.label(finding.reason());
+        ui.label(finding.reason_for_user());
         if let Some(comparison) = &comparison {
             self.opinion_ui(ui, store, comparison);
         }
@@ -213,8 +207,8 @@ impl Inspector {
 
 /// The size at which the longer of the two names still fits.
 fn fitting_em(ui: &Ui, pictures: &Pictures, comparison: &Comparison, font: FontId, em: f32) -> f32 {
-    let widths = [&comparison.brand, &comparison.name]
-        .map(|name| pictures.fonts().shape(&name.shown(), font).width);
+    let widths = [comparison.original(), comparison.name.shown()]
+        .map(|text| pictures.fonts().shape(&text, font).width);
     em.min(room(ui) / (widths[0].max(widths[1]) + 0.4))
         .floor()
         .max(10.0)
@@ -232,15 +226,16 @@ fn pair_ui(
         font,
         em: fitting_em(ui, pictures, comparison, font, em),
     };
-    let Comparison { brand, name, marks } = comparison;
+    let Comparison { name, marks, .. } = comparison;
+    let original = comparison.original();
     if labelled {
         caption(ui, "Yours");
     }
-    pictures.plain(ui, &brand.unicode(), lettering);
+    pictures.plain(ui, &original, lettering);
     if labelled {
         caption(ui, "Found");
     }
-    pictures.marked(ui, &name.unicode(), lettering, brand, || {
+    pictures.marked(ui, &name.unicode(), lettering, &original, || {
         marks.in_name.clone()
     });
 }
@@ -253,7 +248,7 @@ fn overlay_ui(ui: &mut Ui, pictures: &mut Pictures, comparison: &Comparison, fon
     let text = format!(
         "{} over {}",
         comparison.name.unicode(),
-        comparison.brand.unicode()
+        comparison.original()
     );
     pictures.show(ui, &text, (font, em.to_bits()), |fonts, scale| {
         comparison.overlaid(fonts, font, em * scale, inks)

@@ -38,13 +38,16 @@ use triage::{Chosen, Triage};
 struct Totals {
     in_view: u64,
     hidden: u64,
+    hidden_by_learning: u64,
 }
 
 #[derive(Default)]
 pub struct Lookalikes {
     query: Query,
     listing: Listing,
-    totals: Derived<String, Totals>,
+    /// The project's revision when the rows came. Decisions since then may have changed the scores.
+    listed_at: u64,
+    totals: Derived<(String, u64), Totals>,
     selection: Selection,
     in_sight: Range<usize>,
     triage: Triage,
@@ -118,6 +121,7 @@ impl Lookalikes {
                 }
                 _ => self.selection = Selection::at(0),
             }
+            self.listed_at = store.revision;
             self.opens_at_top &= new.query != self.query;
             // Freeing a million findings would drop a frame.
             rayon::spawn(move || drop(old));
@@ -171,11 +175,13 @@ impl Lookalikes {
     }
 
     fn summary(&mut self, ctx: &egui::Context, store: &Store) -> String {
-        let totals = self.totals.get(ctx, &store.snapshot.editions.findings, || {
+        let key = (store.snapshot.editions.findings.clone(), self.listed_at);
+        let totals = self.totals.get(ctx, &key, || {
             store.reader(|project, _| {
                 Ok(Totals {
                     in_view: project.count_names(&Filter::default())?,
                     hidden: project.count_hidden()?.values().sum(),
+                    hidden_by_learning: project.count_names(&Filter::hidden_by_learning())?,
                 })
             })
         });
@@ -184,7 +190,11 @@ impl Lookalikes {
         };
         let mut summary = counted(rows.names, "name");
         if let Some(totals) = totals {
-            if rows.names < totals.in_view && rows.query.filter.hidden_by.is_none() {
+            let filter = &rows.query.filter;
+            if rows.names < totals.in_view
+                && filter.hidden_by.is_none()
+                && !filter.is_hidden_by_learning
+            {
                 summary = format!(
                     "{} of {}",
                     grouped(rows.names),
@@ -193,6 +203,12 @@ impl Lookalikes {
             }
             if totals.hidden > 0 {
                 summary += &format!(" · {} hidden by rules", grouped(totals.hidden));
+            }
+            if totals.hidden_by_learning > 0 {
+                summary += &format!(
+                    " · {} hidden by your decisions",
+                    grouped(totals.hidden_by_learning)
+                );
             }
         }
         match self.selection.ticked(rows.len()) {
@@ -354,7 +370,8 @@ impl Lookalikes {
 
 impl View for Lookalikes {
     fn enter(&mut self, store: &Store) {
-        if self.listing.is_outdated(store) && !self.awaits_check {
+        let may_have_learnt = self.listed_at != store.revision;
+        if (self.listing.is_outdated(store) || may_have_learnt) && !self.awaits_check {
             self.listing.list_again();
         }
     }

@@ -100,7 +100,14 @@ impl Table<'_> {
             });
             row.col(|ui| {
                 let kind = finding.kinds.iter().next().map_or("", |kind| kind.title());
-                clipped(ui, RichText::new(kind).color(palette(ui).text));
+                match finding.precedent {
+                    Some(precedent) => clipped(
+                        ui,
+                        RichText::new(capitalised(&precedent.to_string()))
+                            .color(palette(ui).accent_text),
+                    ),
+                    None => clipped(ui, RichText::new(kind).color(palette(ui).text)),
+                };
             });
         }
         row.col(|ui| {

@@ -1,0 +1,162 @@
+//! Brands as people know them: by phrases, in any script, and by the words beside them.
+
+use glyphwatch::glyph::Fonts;
+use glyphwatch::lookalike::Aligner;
+use glyphwatch::project::{Filter, Project};
+use glyphwatch::tasks::evidence::Comparison;
+
+use crate::support::Folder;
+
+const FEED: &str = "zenvault-login.top\nvault-login.top\nqandp-verify.top\n东华官网.com\nzq.net\n";
+
+fn found(folder: &Folder, arguments: &str) -> Vec<String> {
+    let rows = folder.rows(arguments);
+    let mut found = Vec::from_iter(
+        rows.iter()
+            .map(|row| format!("{} {}", row["unicode"], row["brand"])),
+    );
+    found.sort();
+    found
+}
+
+#[test]
+fn a_column_of_the_brands_file_gives_whole_phrases() {
+    let expected = [
+        "qandp-verify.top quillpay.com",
+        "zenvault-login.top acmebank.com",
+        "东华官网.com acmebank.com",
+    ];
+    for table in [
+        "domain,aliases\nacmebank.com,\"Zen Vault, 東華\"\nquillpay.com,Q&P\n",
+        "\u{feff}Alias;Domain\r\nZen Vault | 東華;acmebank.com\r\nQ&P;quillpay.com\r\n",
+        "domain\talias\nacmebank.com\tZen Vault\nacmebank.com\t東華\nquillpay.com\tQ&P\n",
+    ] {
+        let folder = Folder::with(&[
+            ("brands", table),
+            ("feed", FEED),
+            ("plain", "acmebank.com\nquillpay.com\n"),
+        ]);
+        assert_eq!(
+            found(&folder, "scan --brands brands feed"),
+            expected,
+            "{table}"
+        );
+        folder.ok("brands --project p add --from plain");
+        assert_eq!(
+            found(&folder, "scan --project p --brands brands feed"),
+            expected
+        );
+    }
+}
+
+#[test]
+fn an_alias_that_no_name_can_hold_is_refused() {
+    let folder = Folder::with(&[
+        ("brands", "domain,aliases\nacmebank.com,!!\n"),
+        ("feed", FEED),
+    ]);
+    folder.fails(
+        "scan --brands brands feed",
+        "“!!” cannot stand in a domain name",
+    );
+    folder.fails(
+        "brands --project p add zq.com --aliases-only",
+        "no alias to watch",
+    );
+}
+
+#[test]
+fn a_brand_can_be_watched_by_its_aliases_alone() {
+    let folder = Folder::with(&[("feed", FEED)]);
+    folder.ok("brands --project p add zq.com --alias 东华");
+    assert_eq!(
+        found(&folder, "scan --project p feed"),
+        ["zq.net zq.com", "东华官网.com zq.com"]
+    );
+    folder.ok("brands --project p add zq.com --aliases-only");
+    assert_eq!(
+        found(&folder, "findings --project p"),
+        ["东华官网.com zq.com"]
+    );
+}
+
+#[test]
+fn own_words_raise_and_lower_a_match() {
+    let folder = Folder::with(&[("feed", "harborpiano.com\nharbor-login.top\n")]);
+    folder.ok("brands --project p add harbor.com");
+    let scores = || {
+        let rows = folder.rows("scan --project p feed --sensitivity broad");
+        ["harborpiano.com", "harbor-login.top"].map(|name| {
+            let row = rows.iter().find(|row| row["domain"] == name);
+            row.map_or(0.0, |row| row["score"].parse::<f64>().unwrap())
+        })
+    };
+    let before = scores();
+    folder.ok("brands --project p add harbor.com --raise piano --lower login");
+    let after = scores();
+    assert!(
+        after[0] > before[0] && after[1] < before[1],
+        "{before:?} {after:?}"
+    );
+}
+
+#[test]
+fn a_match_on_an_alias_is_marked_against_that_alias() {
+    let folder = Folder::with(&[("feed", "zenvau1t-login.top\n")]);
+    folder.ok("brands --project p add acmebank.com --alias ZenVault");
+    folder.ok("scan --project p feed");
+    let cases = Project::open(&folder.path("p"))
+        .unwrap()
+        .cases(&Filter::default())
+        .unwrap();
+    let aligner = Aligner::new(Fonts::bundled().likeness().clone());
+    let comparison = Comparison::of(&cases[0].finding, &aligner).unwrap();
+    assert_eq!(comparison.original(), "zenvault");
+    assert_eq!(
+        (comparison.marks.in_brand, comparison.marks.in_name),
+        (vec![6], vec![6])
+    );
+}
+
+#[test]
+fn the_window_suggests_words_from_confirmed_names() {
+    let feed =
+        "acmebank-parcel.top\nparcel-acmebank.com\nacmebank-garden.top\nacmebank-garden.com\n";
+    let folder = Folder::with(&[("brands", "acmebank.com\n"), ("feed", feed)]);
+    folder.ok("scan --project p --brands brands feed");
+    folder.ok("mark --project p --status confirmed acmebank-parcel.top parcel-acmebank.com acmebank-garden.top");
+    folder.ok("mark --project p --status dismissed acmebank-garden.com");
+    folder
+        .window_on("p")
+        .click("Go to Brands")
+        .click("Aliases and words acmebank.com")
+        .see("+ parcel")
+        .see_no("+ garden")
+        .click("+ parcel")
+        .click("Save")
+        .until("the word is saved", |_| {
+            folder.rows("brands --project p")[0]["raising_words"] == "parcel"
+        });
+}
+
+#[test]
+fn a_chinese_brand_gets_its_traditional_forms_as_variants() {
+    let rows = Folder::with(&[]).rows("variants 东华银行.com --limit 300");
+    for form in ["東华银行.com", "東華銀行.com"] {
+        assert!(rows.iter().any(|row| row["unicode"] == form), "{form}");
+    }
+}
+
+#[test]
+#[ignore = "needs pdftotext and an installed Chinese font"]
+fn chinese_names_print_in_a_report_and_a_letter() {
+    let folder = Folder::with(&[("brands", "东华银行.com\n"), ("feed", "東華銀行.com\n")]);
+    folder.ok("scan --project p --brands brands feed");
+    for options in ["", "--takedown 東華銀行.com"] {
+        folder.ok(&format!("report --project p --out out.pdf {options}"));
+        let mut pdftotext = std::process::Command::new("pdftotext");
+        let output = pdftotext.arg(folder.path("out.pdf")).arg("-").output();
+        let text = String::from_utf8(output.unwrap().stdout).unwrap();
+        assert!(text.contains("东华银行") && !text.contains("??"), "{text}");
+    }
+}

@@ -65,10 +65,19 @@ struct Words {
     /// Words that make it less so
     #[arg(long, value_name = "WORDS")]
     lower: Vec<String>,
+    /// First forget the aliases and words that it has
+    #[arg(long)]
+    replace: bool,
 }
 
 impl Words {
     fn add_to(&self, brand: &mut Brand) -> Result<()> {
+        if self.replace {
+            *brand = Brand {
+                sensitivity: brand.sensitivity,
+                ..Brand::new(&brand.written, &brand.domain)
+            };
+        }
         for alias in &self.alias {
             aliases::gain(brand, &[aliases::parse_one(alias)?]);
         }

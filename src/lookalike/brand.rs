@@ -2,6 +2,9 @@
 
 use std::str::FromStr;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::Sensitivity;
 use crate::name::{MAX_LABEL, Name, NotAName, to_unicode};
 
@@ -69,12 +72,19 @@ pub fn spellings(phrase: &str) -> Vec<String> {
             .chars()
             .filter(|&c| Name::allows(c))
             .collect();
+        let spelling = without_latin_accents(spelling);
         if (1..=MAX_LABEL).contains(&spelling.chars().count()) && !spellings.contains(&spelling) {
             spellings.push(spelling);
         }
     }
     spellings.retain(|spelling| spelling != "and");
     spellings
+}
+
+/// The brand's own domains mostly go without them.
+fn without_latin_accents(text: String) -> String {
+    let plain: String = text.nfd().filter(|&c| !is_combining_mark(c)).collect();
+    if plain.is_ascii() { plain } else { text }
 }
 
 impl FromStr for Brand {

@@ -29,8 +29,21 @@ pub struct Finding {
 pub(super) struct Grounds {
     /// `None` if the name does not resemble the brand enough to be found by itself.
     pub signals: Option<Signals>,
-    /// It was made as a variant of the brand, and a lookup found it registered.
-    pub is_registered_variant: bool,
+    pub tie: Option<Tie>,
+}
+
+/// What ties a name to a brand whatever its spelling, the weakest first.
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tie {
+    /// It stood under that brand when it was decided on, or the user named the brand.
+    Decision,
+    /// It came in a project of format 1, whose score had found it.
+    Earlier,
+    /// It was made as a variant of the brand, and found to be registered.
+    Variant,
 }
 
 impl Finding {
@@ -53,8 +66,10 @@ impl Finding {
             }
             .kinds();
         }
-        if grounds.is_registered_variant {
-            score = score.max(Sensitivity::default().least_score());
+        match grounds.tie {
+            Some(Tie::Variant) => score = score.max(LEAST_LOW),
+            Some(Tie::Earlier) => score = score.max(LEAST_FAINT),
+            Some(Tie::Decision) | None => {}
         }
         Self {
             name,
@@ -84,8 +99,9 @@ impl Finding {
                 signals,
             }
             .reason(),
-            _ if grounds.is_registered_variant => "A registered variant of the name.".to_owned(),
-            _ => "It was picked out by a person, and not for its spelling.".to_owned(),
+                        _ if grounds.tie == Some(Tie::Variant) => "A registered variant of the name.".to_owned(),
+            _ if grounds.tie == Some(Tie::Earlier) => "It has a faint likeness to the name.".to_owned(),
+            _ => "It was picked out by a person. Its spelling is not close to a name that is watched.".to_owned(),
         }
     }
 
@@ -101,7 +117,7 @@ impl Finding {
     pub fn traits(&self) -> Traits {
         let grounds = self.unpacked(&Host::new(self.name.ascii()));
         match (&self.brand, &grounds.signals) {
-            (Some(brand), Some(signals)) if !grounds.is_registered_variant => {
+            (Some(brand), Some(signals)) if grounds.tie != Some(Tie::Variant) => {
                 Traits::of(&self.name, brand, signals, self.score)
             }
             _ => Traits::default(),

@@ -28,7 +28,7 @@ mod word_hash;
 pub use align::Aligner;
 pub use brand::{Brand, spellings};
 pub use compare::{MAX_COMPARED, disguise_bits};
-pub use finding::{Finding, Kind, Kinds, Level, Score, Sensitivity};
+pub use finding::{Finding, Kind, Kinds, Level, Score, Sensitivity, Tie};
 pub use index::Scratch;
 pub use lessons::{Lessons, Precedent, Verdict};
 pub use lure::{ABUSED_SUFFIXES, lures_in};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::align::Aligner;
 use super::brand::Brand;
 use super::facts::Facts;
-use super::finding::{Finding, Grounds, Score, Sensitivity};
+use super::finding::{Finding, Grounds, Score, Sensitivity, Tie};
 use super::host::Host;
 use super::index::{Index, Scratch};
 use super::lexicon::{Lexicon, Wording};
@@ -132,7 +132,7 @@ impl Scanner {
     }
 
     /// The finding for a name that is tied to the brand at this position, whatever its spelling.
-    pub fn tied(&self, name: &Name, brand: usize, is_registered_variant: bool) -> Finding {
+    pub fn tied(&self, name: &Name, brand: usize, tie: Tie) -> Finding {
         let suspect = Suspect::new(name.ascii());
         let mut terms = self.near(name.ascii(), &mut Scratch::default());
         terms.retain(|&term| self.terms[term].brand == brand);
@@ -140,7 +140,7 @@ impl Scanner {
         let (score, signals) = self.best(&suspect, &terms).unzip();
         let grounds = Grounds {
             signals,
-            is_registered_variant,
+            tie: Some(tie),
         };
         Finding::new(
             name.clone(),
@@ -169,7 +169,7 @@ impl Scanner {
             };
             let grounds = Grounds {
                 signals: Some(signals),
-                is_registered_variant: false,
+                tie: None,
             };
             findings.push(Finding::new(
                 name,

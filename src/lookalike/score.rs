@@ -47,18 +47,19 @@ pub fn score_by(model: &Model, signals: &Signals) -> Score {
     if signals.raising_word.is_some() {
         log_odds += OWN_WORD_LOG_ODDS;
     }
-    if signals.lowering_word.is_some() {
-        return Score::of_chance(logistic(log_odds - OWN_WORD_LOG_ODDS));
-    }
     let learnt = logistic(log_odds);
-    match least_level(signals) {
+    let score = match least_level(signals) {
         // What the trees say still orders the names that a rule has raised.
         Some(level) => Score::of_chance(learnt).max(level.part_way(learnt)),
         None if signals.term.is_ideographic() && signals.raising_word.is_none() => {
             Score::of_chance(0.0)
         }
         None => Score::of_chance(learnt),
+    };
+    if signals.lowering_word.is_some() {
+        return Score::of_chance(logistic(score.log_odds() - OWN_WORD_LOG_ODDS));
     }
+    score
 }
 
 /// Whether a rule, and not the trees, has set the score.
@@ -106,6 +107,12 @@ fn least_level(signals: &Signals) -> Option<Level> {
             _ => None,
         };
     }
+    if is_exact_disguise(signals) && facts.letters > SHORTEST_DISGUISED_WORD {
+        return Some(Level::High);
+    }
+    if is_exact_disguise(signals) && facts.letters == SHORTEST_DISGUISED_WORD {
+        return Some(Level::Medium);
+    }
     if facts.has_echo == 1
         && facts.typos == 0
         && facts.start_edge >= 2
@@ -113,9 +120,7 @@ fn least_level(signals: &Signals) -> Option<Level> {
     {
         return Some(Level::Medium);
     }
-    let is_short_disguise = is_exact_disguise(signals) && facts.letters >= SHORTEST_DISGUISED_WORD;
-    (is_short_disguise || is_nearly_alone(signals) || is_rare_and_spelled_out(facts))
-        .then_some(Level::Low)
+    (is_nearly_alone(signals) || is_rare_and_spelled_out(facts)).then_some(Level::Low)
 }
 
 /// The label is the term, or is too few slips from it for chance.

@@ -15,6 +15,8 @@ use crate::name::to_unicode;
 
 /// Shorter pieces are abbreviations or chance.
 const SHORTEST_WORD: usize = 3;
+/// One of the user's words that is this long is not part of another by chance.
+const SHORTEST_TELLING_WORD: usize = 5;
 /// A word is named as a lure if it is three times likelier beside a brand than in a feed.
 const LEAST_LURE: i8 = 13;
 /// Between a brand's halves stands a word or two, and no more.
@@ -171,10 +173,9 @@ impl<'a> Placed<'a> {
             (!host.is_tenant && Ordinary::shipped().is_well_known(host.parts.domain)).into();
         let first_beside = |words: &[String]| {
             let is_beside = |word: &&String| {
-                let holds = |side: &Range<usize>| {
-                    String::from_iter(&host.text[side.clone()]).contains(*word)
-                };
-                holds(&before) || holds(&after)
+                [&before, &after]
+                    .iter()
+                    .any(|side| holds(host, wording, side, word))
             };
             words.iter().find(is_beside).cloned()
         };
@@ -190,7 +191,8 @@ impl<'a> Placed<'a> {
             is_whole_label: opens_label && stretch.end >= host.label.end,
             is_disguised,
             raising_word: first_beside(&brand.raising_words),
-            lowering_word: first_beside(&brand.lowering_words),
+            // No namesake disguises itself.
+            lowering_word: first_beside(&brand.lowering_words).filter(|_| !is_disguised),
             facts,
             alignment: self.alignment,
         }
@@ -268,6 +270,23 @@ impl<'a> Placed<'a> {
         facts.net_surprise = facts.surprise - facts.edit_cost;
         facts.surprise_over_term = facts.net_surprise - facts.term_cost;
     }
+}
+
+/// A short word counts only where it is read as one, since `car` is in `card`.
+fn holds(host: &Host, wording: &Wording, side: &Range<usize>, word: &str) -> bool {
+    let word: Vec<char> = word.chars().collect();
+    let stands_at = |start: usize| {
+        let is_there = host.text[start..side.end].starts_with(&word);
+        let is_own_word =
+            || wording.cost_of_cut(start) == 0 && wording.cost_of_cut(start + word.len()) == 0;
+        let is_at_edges = || start == side.start && start + word.len() == side.end;
+        is_there
+            && (word.len() >= SHORTEST_TELLING_WORD
+                || !word.iter().all(char::is_ascii)
+                || is_own_word()
+                || is_at_edges())
+    };
+    !word.is_empty() && side.clone().any(stands_at)
 }
 
 /// Returns where the lures are.

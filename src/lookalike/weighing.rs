@@ -77,6 +77,8 @@ fn point_against(topic: Topic, signals: &Signals) -> Option<String> {
     let facts = &signals.facts;
     let term = quoted_term(signals);
     match topic {
+        // The dictionary has famous brands too.
+        Topic::Term if facts.term_abuse > 0 => None,
         Topic::Term if facts.term_in_dictionary == 1 => {
             Some(format!("{term} is also an ordinary word"))
         }

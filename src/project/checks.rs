@@ -10,8 +10,8 @@ use super::Project;
 use super::columns::{count, json_list, shown, time};
 use super::hosts::{Host, Seen};
 use super::lists::{ListId, Purpose};
-use super::scoring::Tie;
 use crate::import::{Reading, date_in_title};
+use crate::lookalike::Tie;
 use crate::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,7 +10,7 @@ use super::Project;
 use super::columns::{parsed, shown};
 use super::faults::DAMAGED;
 use super::hosts::{Host, Seen};
-use super::scoring::Tie;
+use crate::lookalike::Tie;
 use crate::name::Name;
 
 /// `GLYPHWATCH_AUTHOR`, or else the name of whoever is logged in.

@@ -56,7 +56,7 @@ CREATE TABLE sightings (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX sightings_of_host ON sightings (host);
 
--- What ties a host to a brand whatever its spelling: 'variant' or 'decision'.
+-- What ties a host to a brand whatever its spelling: 'variant', 'decision' or 'earlier'.
 CREATE TABLE ties (
     host INTEGER NOT NULL REFERENCES hosts ON DELETE CASCADE,
     brand TEXT NOT NULL, -- its domain, so that the tie outlives its removal
@@ -139,6 +139,9 @@ SELECT s.list, later.check_id, s.host, s.seen
 FROM sightings s JOIN checked_lists later ON later.list = s.list AND later.check_id > s.check_id;
 
 INSERT INTO findings SELECT host, brand, min(run), 0, 0, x'', x'' FROM carried GROUP BY host, brand;
+
+-- So that every finding can still be seen, whatever the score now makes of it.
+INSERT OR IGNORE INTO ties SELECT host, b.domain, 'earlier' FROM carried JOIN brands b ON b.id = brand;
 
 INSERT OR IGNORE INTO ties
 SELECT host, b.domain, 'variant'

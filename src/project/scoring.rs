@@ -1,6 +1,7 @@
 //! Derives findings from the hosts, and does so again when the fonts, the brands or the scorer change.
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rusqlite::params;
 use rustc_hash::FxHashMap;
@@ -8,22 +9,12 @@ use rustc_hash::FxHashMap;
 use super::Project;
 use super::columns::{json_list, parsed};
 use super::hosts::Host;
-use crate::lookalike::{Brand, Finding, SCORER_VERSION, Scanner, Scratch, Sensitivity};
+use crate::lookalike::{Brand, Finding, SCORER_VERSION, Scanner, Scratch, Sensitivity, Tie};
 use crate::name::Name;
 
 const SCORED_BY: &str = "scored by";
 /// So many hosts are scored on all cores, and then written.
 const HOSTS_AT_ONCE: usize = 1 << 16;
-
-/// What ties a host to a brand whatever its spelling.
-#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub(super) enum Tie {
-    /// It was made as a variant of the brand, and found to be registered.
-    Variant,
-    /// It stood under that brand when it was decided on, or the user named the brand.
-    Decision,
-}
 
 /// Scores hosts against some of the project's brands.
 pub(super) struct Scorer {
@@ -37,13 +28,13 @@ impl Scorer {
         let mut findings = Vec::new();
         self.scanner
             .check(host.name.ascii(), scratch, &mut findings);
-        for (domain, _) in ties {
+        // Of several ties to one brand, the strongest comes last and stays.
+        for (domain, tie) in ties.iter().sorted_by_key(|(_, tie)| tie) {
             let Some(&(_, position)) = self.brands.get(domain) else {
                 continue;
             };
-            let is_variant = ties.contains(&(domain.clone(), Tie::Variant));
             findings.retain(|finding| finding.brand.as_ref() != Some(domain));
-            findings.push(self.scanner.tied(&host.name, position, is_variant));
+            findings.push(self.scanner.tied(&host.name, position, *tie));
         }
         findings
     }

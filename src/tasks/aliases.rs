@@ -1,6 +1,6 @@
 //! The other names that a brand is known by, and the words that tell for or against a match.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,8 @@ use crate::project::{Filter, Project, Status};
 const COLUMN_TITLES: [&str; 4] = ["aliases", "alias", "also known as", "keywords"];
 /// With their Chinese and Japanese forms.
 const SEPARATORS: [char; 7] = [',', ';', '|', '\n', '，', '；', '、'];
+/// What stands in a cell that has nothing to say, and what follows the comma in "Acme, Inc.".
+const NOT_ALIASES: &str = "na none null nil tbd unknown inc ltd llc llp plc corp co gmbh sa";
 /// A word is suggested if so many confirmed sites have it, and no dismissed one does.
 const LEAST_SITES_TO_SUGGEST: usize = 2;
 const SHORTEST_SUGGESTION: usize = 3;
@@ -20,10 +22,15 @@ const MOST_SUGGESTIONS: usize = 8;
 
 /// A list of phrases. A space is part of one.
 pub fn parse(text: &str) -> Result<Vec<String>> {
-    let phrases = text
-        .split(SEPARATORS)
-        .filter(|phrase| !phrase.trim().is_empty());
-    phrases.map(parse_one).try_collect()
+    let says_something = |phrase: &&str| {
+        let mut letters = phrase.to_lowercase();
+        letters.retain(char::is_alphanumeric);
+        !letters.is_empty() && !NOT_ALIASES.split(' ').any(|word| word == letters)
+    };
+    text.split(SEPARATORS)
+        .filter(says_something)
+        .map(parse_one)
+        .try_collect()
 }
 
 pub fn parse_one(phrase: &str) -> Result<String> {
@@ -81,7 +88,8 @@ pub fn read_column(source: &Source, brands: &mut [Brand], progress: &Progress) -
         .zip(0..)
         .collect();
     for mut row in table.rows {
-        let aliases = parse(&row.remove(column))?;
+        let aliases = parse(&row.remove(column))
+            .with_context(|| format!("Cannot use the aliases in {}", source.title()))?;
         let mut named = row.iter().filter_map(|cell| cell.parse::<Brand>().ok());
         if let Some(&position) = named.find_map(|brand| positions.get(&brand.domain)) {
             gain(&mut brands[position], &aliases);

@@ -51,12 +51,9 @@ fn a_column_of_the_brands_file_gives_whole_phrases() {
 
 #[test]
 fn an_alias_that_no_name_can_hold_is_refused() {
-    let folder = Folder::with(&[
-        ("brands", "domain,aliases\nacmebank.com,!!\n"),
-        ("feed", FEED),
-    ]);
+    let folder = Folder::with(&[]);
     folder.fails(
-        "scan --brands brands feed",
+        "brands --project p add zq.com --alias !!",
         "“!!” cannot stand in a domain name",
     );
     folder.fails(
@@ -78,6 +75,8 @@ fn a_brand_can_be_watched_by_its_aliases_alone() {
         found(&folder, "findings --project p"),
         ["东华官网.com zq.com"]
     );
+    folder.ok("brands --project p add zq.com --replace");
+    assert_eq!(found(&folder, "findings --project p"), ["zq.net zq.com"]);
 }
 
 #[test]
@@ -159,4 +158,24 @@ fn chinese_names_print_in_a_report_and_a_letter() {
         let text = String::from_utf8(output.unwrap().stdout).unwrap();
         assert!(text.contains("东华银行") && !text.contains("??"), "{text}");
     }
+}
+
+#[test]
+fn placeholders_and_company_forms_are_no_aliases() {
+    let table = "domain,aliases\nacmebank.com,-\nquillpay.com,N/A\nzq.com,\"Zen Vault, Inc.\"\n";
+    let folder = Folder::with(&[("brands", table)]);
+    folder.ok("brands --project p add --from brands");
+    let rows = folder.rows("brands --project p");
+    let aliases = Vec::from_iter(rows.iter().map(|row| &row["aliases"]));
+    assert_eq!(aliases, ["", "", "Zen Vault"]);
+}
+
+#[test]
+fn a_lowering_word_spares_longer_words_and_disguises() {
+    let folder = Folder::with(&[("feed", "norvalia-card.top\nnorvalıa-car.top\n")]);
+    folder.ok("brands --project p add norvalia.com");
+    let before = folder.rows("scan --project p feed");
+    folder.ok("brands --project p add norvalia.com --lower car");
+    assert_eq!(before.len(), 2);
+    assert_eq!(folder.rows("scan --project p feed"), before);
 }

@@ -70,6 +70,20 @@ fn finds_each_kind_of_imitation() {
 }
 
 #[test]
+fn a_label_that_is_the_brand_in_lookalikes_is_high_even_for_an_everyday_word() {
+    let folder = Folder::with(&[
+        ("brands", "garden.com\nmarble.com\n"),
+        ("feed", "gard3n.com\nrnarble.com\nmarb1e.com\n"),
+    ]);
+    assert_eq!(
+        folder
+            .rows("scan --brands brands feed --sensitivity strict")
+            .len(),
+        3
+    );
+}
+
+#[test]
 fn is_quiet_about_own_and_ordinary_names() {
     for (brand, name) in [
         ("acmebank.com", "acmebank.com"),

@@ -61,6 +61,8 @@ pub struct Lookalikes {
     awaits_change: bool,
     /// The next rows open at their top, even if they are of the same query.
     opens_at_top: bool,
+    /// An export was asked for while the rows were being listed.
+    awaits_export: bool,
 }
 
 impl Lookalikes {
@@ -370,7 +372,8 @@ impl Lookalikes {
 
 impl View for Lookalikes {
     fn enter(&mut self, store: &Store) {
-        let may_have_learnt = self.listed_at != store.revision;
+        self.awaits_export = false;
+let may_have_learnt = self.listed_at != store.revision;
         if (self.listing.is_outdated(store) || may_have_learnt) && !self.awaits_check {
             self.listing.list_again();
         }
@@ -378,6 +381,10 @@ impl View for Lookalikes {
 
     fn side_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         self.refresh(ui.ctx(), store);
+        if self.awaits_export && self.current_rows().is_some() {
+            self.awaits_export = false;
+            shell.run(Command::Export);
+        }
         let Some(rows) = self.listing.rows.clone().filter(|rows| !rows.is_empty()) else {
             return;
         };
@@ -471,6 +478,7 @@ impl View for Lookalikes {
             }
             (Command::Export, chosen) => {
                 let Some(rows) = self.current_rows().cloned() else {
+self.awaits_export = true;
                     return;
                 };
                 let ticked = chosen.filter(|_| self.selection.ticked(rows.len()) > 0);

@@ -12,11 +12,11 @@ use crate::examples::Example;
 // Chosen by cross-validation over brands.
 const TREES: usize = 200;
 const LEARNING_RATE: f32 = 0.1;
-const L2_PENALTY: f32 = 5.0;
+const L2_PENALTY: f32 = 10.0;
 const LEAST_LEAF_WEIGHT: f32 = 1.0;
 /// The examples from other lists leave the trees this much too sure, by the calibration that is printed.
-const EXCESS_LOG_ODDS: f32 = 0.5;
-const SHARE_OF_FACTS_A_TREE: f64 = 0.5;
+const EXCESS_LOG_ODDS: f32 = 0.25;
+const SHARE_OF_FACTS_A_TREE: f64 = 0.2;
 
 pub fn fit(examples: &[&Example]) -> Result<Model> {
     let mut domains = examples.to_vec();

@@ -14,7 +14,7 @@ use crate::corpus::{Corpus, Pair, fold_of};
 
 const DISPUTED_WEIGHT: f64 = 0.15;
 const REPORTED_SUBDOMAIN_WEIGHT: f64 = 1.0;
-const REPORTED_TYPO_WEIGHT: f64 = 0.3;
+const REPORTED_TYPO_WEIGHT: f64 = 0.1;
 const CHANCE_WEIGHT: f64 = 0.5;
 /// One campaign may have thousands of hosts.
 const MOST_REPORTED_A_BRAND: usize = 20;

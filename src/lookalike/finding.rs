@@ -9,6 +9,7 @@ use super::reason::Explanation;
 use super::signals::Signals;
 use super::term::Role;
 use super::traits::{Traits, words_beside};
+use super::weighing;
 use crate::name::{Name, inert, to_unicode};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,12 +106,17 @@ impl Finding {
         }
     }
 
-    /// The reason, and what the user's own decisions have added to it.
+    /// The reason, then what a letter has no need of: how the score weighed it, and the user's own decisions.
     pub fn reason_for_user(&self) -> String {
-        match self.precedent {
-            Some(precedent) => format!("{} It is {precedent}.", self.reason()),
-            None => self.reason(),
-        }
+        let host = Host::new(self.name.ascii());
+        let signals = self.unpacked(&host).signals;
+        let mut sentences = vec![self.reason()];
+        sentences.extend(signals.and_then(|signals| weighing::sentence(&signals, &host)));
+        sentences.extend(
+            self.precedent
+                .map(|precedent| format!("It is {precedent}.")),
+        );
+        sentences.join(" ")
     }
 
     /// None for a registered variant, which a lookup has put in view and no lesson takes out.
@@ -164,7 +170,7 @@ impl Finding {
 pub struct Score(pub u16);
 
 /// Chosen on brands that were left out of the fit: about nine imitations in ten score this or more.
-const LEAST_LOW: Score = Score(70);
+const LEAST_LOW: Score = Score(80);
 const LEAST_MEDIUM: Score = Score(500);
 const LEAST_HIGH: Score = Score(800);
 /// Low enough to hold nearly all that decisions could raise into view.

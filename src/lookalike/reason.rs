@@ -1,6 +1,7 @@
 //! Derives from signals the ways in which a name imitates a brand, and the words for them.
 
 use itertools::Itertools;
+use unicode_script::{Script, UnicodeScript};
 use unicode_security::MixedScript;
 
 use super::align::{Change, Edit};
@@ -18,6 +19,8 @@ pub fn name_character(c: char) -> String {
         '-' => "a hyphen".to_owned(),
         '.' => "a dot".to_owned(),
         _ if c.is_ascii() => format!("“{shown}”"),
+        // Its Unicode name only repeats its number.
+        _ if c.script() == Script::Han => format!("{shown} (U+{:04X})", u32::from(c)),
         _ => {
             let name =
                 unicode_names2::name(c).map_or("UNASSIGNED".to_owned(), |name| name.to_string());
@@ -129,12 +132,7 @@ impl<'a> Explanation<'a> {
 
     pub fn reason(&self) -> String {
         let remarks = self.remarks();
-        let mut sentences = remarks
-            .iter()
-            .map(|remark| self.sentence(remark))
-            .collect_vec();
-        sentences.extend(super::weighing::sentence(self.signals, self.host));
-        sentences.join(" ")
+        remarks.iter().map(|remark| self.sentence(remark)).join(" ")
     }
 
     fn remarks(&self) -> Vec<Remark<'a>> {

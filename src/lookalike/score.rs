@@ -4,7 +4,7 @@
 //! and for those a rule sets the least chance.
 
 use super::facts::Facts;
-use super::finding::{Level, Score};
+use super::finding::{Level, Score, Sensitivity};
 use super::signals::Signals;
 use super::term::Role;
 use super::trees::Model;
@@ -54,12 +54,24 @@ pub fn score_by(model: &Model, signals: &Signals) -> Score {
         None if signals.term.is_ideographic() && signals.raising_word.is_none() => {
             Score::of_chance(0.0)
         }
+        // Though it makes another word, whoever asks for faint ones will want to see it.
+        None if is_one_slip_from_the_label(signals) => {
+            Score::of_chance(learnt).max(Sensitivity::Broad.least_score())
+        }
         None => Score::of_chance(learnt),
     };
     if signals.lowering_word.is_some() {
         return Score::of_chance(logistic(score.log_odds() - OWN_WORD_LOG_ODDS));
     }
     score
+}
+
+fn is_one_slip_from_the_label(signals: &Signals) -> bool {
+    let facts = &signals.facts;
+    signals.is_whole_label
+        && signals.term.role != Role::Core
+        && facts.slips() <= 1
+        && facts.letters >= LETTERS_A_SLIP
 }
 
 /// Whether a rule, and not the trees, has set the score.

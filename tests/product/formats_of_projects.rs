@@ -8,6 +8,8 @@ const FORMAT_1: &[u8] = include_bytes!("../projects/format-1.glyphwatch.gz");
 /// Two checks of one list, decisions on domains and on hosts, and a later day.
 const FORMAT_1_DECIDED: &[u8] = include_bytes!("../projects/format-1-decided.glyphwatch.gz");
 
+const FORMAT_2: &[u8] = include_bytes!("../projects/format-2.glyphwatch.gz");
+
 fn unpacked(packed: &[u8]) -> Folder {
     let folder = Folder::with(&[("names", "acmebɑnk.com"), ("brands", "acmebank.com")]);
     let mut bytes = Vec::new();
@@ -131,4 +133,20 @@ fn key_columns_come_first_in_tables_without_row_ids() {
                      WHERE t.wr AND c.pk > 0 AND c.pk <> c.cid + 1";
     let db = rusqlite::Connection::open(folder.path("p")).unwrap();
     assert!(!db.prepare(misplaced).unwrap().exists([]).unwrap());
+}
+
+#[test]
+fn format_2_keeps_its_aliases_decisions_and_settings() {
+    let folder = unpacked(FORMAT_2);
+    let statuses = [
+        "acmebank-login.top confirmed Kept",
+        "acmebank.de ours",
+        "www.acmebank-login.top confirmed Kept",
+        "zenvault-help.com new",
+    ];
+    assert_eq!(folder.statuses("p"), statuses);
+    let brand = &folder.rows("brands --project p")[0];
+    let words = ["aliases", "raising_words", "lowering_words"].map(|column| &brand[column]);
+    assert_eq!(words, ["Zen Vault", "parcel", "garden"]);
+    assert!(folder.said("learning --project p").contains("off"));
 }

@@ -13,7 +13,10 @@ fn namesakes(count: usize) -> Vec<String> {
 
 fn decided(names: &[String], status: &str) -> Folder {
     let folder = Folder::with(&[
-        ("brands", "norvalia.com\nquillpay.com\n"),
+        (
+            "brands",
+            "norvalia.com\nquillpay.com\nharbor.com\nmeadow.com\n",
+        ),
         ("past", &names.join("\n")),
     ]);
     folder.ok("scan --project p --brands brands past");
@@ -61,11 +64,12 @@ fn names_like_dismissed_ones_go_out_of_view_and_can_be_seen() {
 
 #[test]
 fn confirmed_names_raise_their_like_under_other_brands_too() {
-    let folder = decided(&namesakes(14), "confirmed");
-    for name in ["norvalia-garden77.com", "quillpay-garden1.com"] {
+    let confirmed = Vec::from_iter((0..14).map(|number| format!("harbor-piano{number}.com")));
+    let folder = decided(&confirmed, "confirmed");
+    for name in ["harbor-piano77.com", "meadow-piano1.com"] {
         assert!(score(&folder, name, "--project p") > score(&folder, name, "--brands brands"));
     }
-    let name = "norvalia-garden77.com";
+    let name = "harbor-piano77.com";
     assert!(
         scan(&folder, name, "--project p")[name]["reason"].contains("like 14 that you confirmed")
     );
@@ -74,7 +78,7 @@ fn confirmed_names_raise_their_like_under_other_brands_too() {
 #[test]
 fn an_undone_decision_teaches_nothing() {
     let names = namesakes(14);
-    let folder = decided(&names, "confirmed");
+    let folder = decided(&names, "dismissed");
     folder.ok(&format!(
         "mark --project p --status new {}",
         names.join(" ")

@@ -90,8 +90,8 @@ fn two_days_of_work_from_the_keyboard() {
         monday
     );
     window
-.fill("Search", "acmebank-login")
-.see("2 of")
+        .fill("Search", "acmebank-login")
+        .see("2 of")
         .command(Key::T)
         .file(&folder, "pack.pdf")
         .key(Key::Enter)

@@ -373,7 +373,7 @@ impl Lookalikes {
 impl View for Lookalikes {
     fn enter(&mut self, store: &Store) {
         self.awaits_export = false;
-let may_have_learnt = self.listed_at != store.revision;
+        let may_have_learnt = self.listed_at != store.revision;
         if (self.listing.is_outdated(store) || may_have_learnt) && !self.awaits_check {
             self.listing.list_again();
         }
@@ -478,7 +478,7 @@ let may_have_learnt = self.listed_at != store.revision;
             }
             (Command::Export, chosen) => {
                 let Some(rows) = self.current_rows().cloned() else {
-self.awaits_export = true;
+                    self.awaits_export = true;
                     return;
                 };
                 let ticked = chosen.filter(|_| self.selection.ticked(rows.len()) > 0);

@@ -7,7 +7,7 @@ use egui_extras::{Column, TableBuilder, TableRow};
 
 use super::listing::Listing;
 use super::selection::Selection;
-use crate::lookalike::Finding;
+use crate::lookalike::{Finding, Precedent};
 use crate::progress::counted;
 use crate::project::Case;
 use crate::tasks::query::{Order, Query, Rows};
@@ -101,13 +101,9 @@ impl Table<'_> {
             row.col(|ui| {
                 let kind = finding.kinds.iter().next().map_or("", |kind| kind.title());
                 match finding.precedent {
-                    Some(precedent) => clipped(
-                        ui,
-                        RichText::new(capitalised(&precedent.to_string()))
-                            .color(palette(ui).accent_text),
-                    ),
-                    None => clipped(ui, RichText::new(kind).color(palette(ui).text)),
-                };
+                    Some(precedent) => precedent_ui(ui, kind, precedent),
+                    None => drop(clipped(ui, RichText::new(kind).color(palette(ui).text))),
+                }
             });
         }
         row.col(|ui| {
@@ -141,6 +137,25 @@ impl Table<'_> {
             clipped(ui, text.color(palette(ui).muted));
         }
     }
+}
+
+/// Under the kind, in a column that has room for only a few words.
+fn precedent_ui(ui: &mut Ui, kind: &str, precedent: Precedent) {
+    let text = match precedent {
+        Precedent::Confirmed(count) => format!("Like {count} confirmed"),
+        Precedent::Dismissed(count) => format!("Like {count} dismissed"),
+    };
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.add_space(theme::XS);
+        clipped(ui, RichText::new(kind).color(palette(ui).text));
+        clipped(
+            ui,
+            RichText::new(text)
+                .size(11.0)
+                .color(palette(ui).accent_text),
+        );
+    });
 }
 
 pub fn level_ui(ui: &mut Ui, finding: &Finding) {

@@ -75,6 +75,6 @@ for size in 2000000 20000000; do
 done
 names 1000 2 >many
 names 5000000 | "$program" names - --project large --format list >/dev/null
-for project in large small; do "$program" scan --brands many brands --project $project >/dev/null; done
+for project in large small; do "$program" scan --force --brands many brands --project $project >/dev/null; done
 timed "open, with no stored names" findings --project small
 timed "open, with 5000000 stored names" findings --project large

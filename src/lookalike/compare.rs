@@ -6,7 +6,7 @@ use super::ordinary::Ordinary;
 /// Longer text is refused, since aligning takes the product of the two lengths.
 pub const MAX_COMPARED: usize = 1000;
 
-/// The bits in favour of "`b` is `a` in disguise" over "`b` is some other name", by the same reasoning as a scan's score.
+/// The bits in favour of "`b` is `a` in disguise" over "`b` is some other name".
 pub fn disguise_bits(aligner: &Aligner, a: &str, b: &str) -> f32 {
     let [a, b] = [a, b].map(|text| text.to_lowercase().chars().collect::<Vec<_>>());
     let as_read = |text: &[char]| {

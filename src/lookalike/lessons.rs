@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::finding::Score;
+use super::scale::Score;
 use super::score::logistic;
 use super::traits::Traits;
 use crate::progress::grouped;

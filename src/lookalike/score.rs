@@ -4,7 +4,7 @@
 //! and for those a rule sets the least chance.
 
 use super::facts::Facts;
-use super::finding::{Level, Score, Sensitivity};
+use super::scale::{Level, Score, Sensitivity};
 use super::signals::Signals;
 use super::term::Role;
 use super::trees::Model;

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::finding::Score;
 use super::host::Host;
 use super::lexicon::Lexicon;
+use super::scale::Score;
 use super::score::is_exact_disguise;
 use super::signals::Signals;
 use crate::name::{Name, fingerprint};

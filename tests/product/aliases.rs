@@ -1,11 +1,11 @@
 //! Brands as people know them: by phrases, in any script, and by the words beside them.
 
 use glyphwatch::glyph::Fonts;
-use glyphwatch::lookalike::Aligner;
+use glyphwatch::lookalike::{Aligner, Brand, Scanner, Scratch, Sensitivity};
 use glyphwatch::project::{Filter, Project};
 use glyphwatch::tasks::evidence::Comparison;
 
-use crate::support::Folder;
+use crate::support::{Folder, seeded_cases};
 
 const FEED: &str = "zenvault-login.top\nvault-login.top\nqandp-verify.top\n东华官网.com\nzq.net\n";
 
@@ -178,4 +178,33 @@ fn a_lowering_word_spares_longer_words_and_disguises() {
     folder.ok("brands --project p add norvalia.com --lower car");
     assert_eq!(before.len(), 2);
     assert_eq!(folder.rows("scan --project p feed"), before);
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded_cases(200))]
+
+    #[test]
+    fn an_alias_with_a_lure_is_found_and_any_text_beside_it_is_explained(
+        alias in "([b-df-hj-np-tv-z][aeiou]){3,5}|[东华银行商城]{2,5}|[カメラルリ]{3,5}|[네이버몰]{2,4}",
+        before in "[a-zé东0-9]{0,6}[.-]?",
+        after in "[a-zßя官0-9]{0,6}",
+    ) {
+        let mut brand: Brand = "q7.com".parse().unwrap();
+        brand.aliases.push(alias.clone());
+        brand.lowering_words.push("car".to_owned());
+        let scanner = Scanner::new(vec![brand], Fonts::bundled().likeness().clone(), Sensitivity::Broad);
+        let check = |name: String| {
+            let mut findings = Vec::new();
+            if let Ok(ascii) = glyphwatch::name::normalize(&name) {
+                scanner.check(&ascii, &mut Scratch::default(), &mut findings);
+            }
+            findings
+        };
+        assert!(Sensitivity::default().admits(check(format!("{alias}-login.top"))[0].score));
+        for finding in check(format!("{before}{alias}{after}.com")) {
+            assert_eq!(finding.alias().as_ref(), Some(&alias));
+            assert!(finding.reason_for_user().contains("another name of the brand"));
+            assert_ne!(finding.traits(), Default::default());
+        }
+    }
 }

@@ -66,7 +66,10 @@ impl Inspector {
         ui.horizontal(|ui| {
             level_ui(ui, finding);
             if finding.is_scored() {
-                muted(ui, format!("Score {:.0} of 100", finding.score.value()));
+                muted(
+                    ui,
+                    format!("Score {:.0} of 100", finding.score.value().floor()),
+                );
             }
         });
         if comparison.is_some() {

@@ -70,8 +70,8 @@ impl Scan {
             None => Vec::new(),
         };
         let listed = self.brands.read(progress)?;
-        let reworded = aliases::gain_from(&mut all_brands, &listed);
-        let new_brands = brands::unknown(listed, &all_brands);
+        aliases::gain_from(&mut all_brands, &listed);
+        let new_brands = brands::unknown(listed.clone(), &all_brands);
         self.refuse_a_feed(&new_brands, None)?;
         all_brands.extend_from_slice(&new_brands);
         let sifter = Sifter::new(all_brands, &args::fonts(project.as_ref())?)?;
@@ -79,8 +79,7 @@ impl Scan {
         let feed_names = checked.iter().map(|list| list.reading.tally.names).sum();
         self.refuse_a_feed(&new_brands, Some(feed_names))?;
         update(path, |project| {
-            project.update_brands(&reworded)?;
-            project.add_brands(&new_brands)?;
+            brands::add(project, &listed, self.force)?;
             let stored = check::store(project, &checked, progress)?;
             let mut filter = if self.new {
                 stored.new_findings()

@@ -105,13 +105,13 @@ impl Lessons {
         self.0.is_empty()
     }
 
-    fn about(&self, traits: &Traits) -> impl Iterator<Item = &Lesson> {
-        traits.hashes.iter().filter_map(|hash| self.0.get(hash))
+    fn about(&self, hashes: &[u32]) -> impl Iterator<Item = &Lesson> {
+        hashes.iter().filter_map(|hash| self.0.get(hash))
     }
 
     /// In log odds. No decision on other names counts against an exact disguise.
     fn shift(&self, traits: &Traits) -> f32 {
-        let shift: f32 = self.about(traits).map(|lesson| lesson.weight).sum();
+        let shift: f32 = self.about(&traits.hashes).map(|lesson| lesson.weight).sum();
         if traits.is_exact_disguise {
             shift.max(0.0)
         } else {
@@ -127,14 +127,17 @@ impl Lessons {
         Score::of_chance(logistic(score.log_odds() + shift))
     }
 
-    /// `None` if decisions have hardly moved the score.
+    /// `None` if decisions have hardly moved the score, or none was on a name that is much like it.
     pub fn precedent(&self, traits: &Traits) -> Option<Precedent> {
         let shift = self.shift(traits);
         if shift.abs() < LEAST_TO_TELL {
             return None;
         }
         let by_pull = |a: &&Lesson, b: &&Lesson| (a.weight * shift).total_cmp(&(b.weight * shift));
-        let strongest = self.about(traits).max_by(by_pull)?;
+        let pulling = self
+            .about(traits.telling())
+            .filter(|lesson| lesson.weight * shift > 0.0);
+        let strongest = pulling.max_by(by_pull)?;
         if shift > 0.0 {
             Some(Precedent::Confirmed(strongest.confirmed))
         } else {

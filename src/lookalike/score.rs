@@ -10,7 +10,7 @@ use super::term::Role;
 use super::trees::Model;
 
 /// Raise it with any change to the signals or the model, and projects rescore what they hold.
-pub const SCORER_VERSION: u32 = 2;
+pub const SCORER_VERSION: u32 = 3;
 
 /// What one of the user's own words for a brand is worth: odds twenty times higher or lower.
 const OWN_WORD_LOG_ODDS: f32 = 3.0;

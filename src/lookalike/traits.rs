@@ -16,6 +16,9 @@ const CONTEXT: usize = 2;
 /// Names are of a like length if they differ by less than about this.
 const LETTERS_A_LENGTH: i16 = 6;
 
+/// The first traits are a shape and a suffix under any brand.
+const VAGUE_TRAITS: usize = 2;
+
 /// Each is a hash, such as that of "acme.com, beside the word login".
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Traits {
@@ -39,18 +42,19 @@ impl Traits {
             facts.is_on_shared_host,
         );
         let shape = format!("{:?} {} {place:?}", signals.term.role, facts.slips().min(2));
-        let mut shared = vec![
+        let vague: [String; VAGUE_TRAITS] = [
             format!("shape {shape}"),
             format!("suffix {}", host.parts.suffix),
         ];
-        shared.extend(
-            words_beside(&host, signals)
-                .iter()
-                .map(|word| format!("word {word}")),
-        );
-        for about in &shared {
+        for about in &vague {
             traits.add("", about);
+        }
+        for about in &vague {
             traits.add(brand, about);
+        }
+        for word in words_beside(&host, signals) {
+            traits.add("", format_args!("word {word}"));
+            traits.add(brand, format_args!("word {word}"));
         }
 
         let before = &host.text[stretch.start.saturating_sub(CONTEXT)..stretch.start];
@@ -76,6 +80,11 @@ impl Traits {
         if !self.hashes.contains(&hash) {
             self.hashes.push(hash);
         }
+    }
+
+    /// Those by which a person would call two names alike: they share a brand or a word.
+    pub(super) fn telling(&self) -> &[u32] {
+        self.hashes.get(VAGUE_TRAITS..).unwrap_or_default()
     }
 
     pub fn packed(&self) -> Vec<u8> {

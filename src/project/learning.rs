@@ -45,8 +45,8 @@ fn read_decided(row: &Row) -> Result<Decided> {
 impl Project {
     /// Also defines `taught(score, traits)` for SQL.
     pub(super) fn lessons(&self) -> Result<Arc<Lessons>> {
-        let sql = "SELECT max(time) FROM decisions WHERE id = (SELECT max(id) FROM decisions)";
-        let last_decision = self.first_row(sql, [], |row| Ok(row.get(0)?))?.flatten();
+        let sql = "SELECT time FROM decisions ORDER BY id DESC LIMIT 1";
+        let last_decision = self.first_row(sql, [], |row| Ok(row.get(0)?))?;
         let findings_edition = self.editions()?.findings;
         if let Some(learnt) = &*self.learnt.borrow()
             && learnt.last_decision == last_decision

@@ -1,12 +1,14 @@
 //! Learns from a labelled table which domains are malicious, and scores others with reasons.
 
 mod features;
+mod labels;
 mod learners;
 mod measures;
 mod model;
 mod signs;
 mod training;
 
+pub use labels::Labels;
 pub use measures::Measures;
 pub use model::{Model, Verdict};
-pub use training::{Comparison, Entry, Labels, Models, train};
+pub use training::{Comparison, Entry, Models, train};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::import::{Source, Table};
 use crate::lookalike::{Brand, spellings};
-use crate::name::{Name, inert};
+use crate::name::{Name, inert, to_unicode};
 use crate::progress::Progress;
 use crate::project::{Filter, Project, Status};
 
@@ -117,6 +117,8 @@ pub fn suggest_raising_words(project: &Project, brand: &Name) -> Result<Vec<Stri
         words.extend(case.finding.added_words().into_iter().unique());
     }
     let mut sites = confirmed.into_iter().counts();
+    // Beside an alias, the brand's own label is a word like any other.
+    sites.remove(&*to_unicode(brand.parts().label));
     for word in &dismissed {
         sites.remove(word);
     }

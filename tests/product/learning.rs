@@ -136,3 +136,11 @@ fn the_window_shows_what_learning_hid_and_switches_it_off() {
         .see_no("Learning hides");
     assert!(folder.said("learning --project p").contains("off"));
 }
+
+#[test]
+fn a_name_that_shares_only_a_shape_and_a_suffix_is_not_called_alike() {
+    let folder = decided(&namesakes(60), "dismissed");
+    let name = "quillpay-login.com";
+    let rows = scan(&folder, name, "--project p --sensitivity broad");
+    assert!(!rows[name]["reason"].contains("that you dismissed"));
+}

@@ -77,7 +77,7 @@ impl Dialog for BrandWords {
         };
         muted(
             ui,
-            "Separate them with commas. What the project holds is scored again, but feeds are not read again.",
+            "Separate them with commas. To search an earlier feed for them, check it again.",
         );
         title(ui, "Other names, in any script");
         text_field(

@@ -1,6 +1,8 @@
 //! The findings: a table to search, filter and sort, and an inspector for the chosen one.
 
+mod empty;
 mod filters;
+mod heading;
 mod inspector;
 mod listing;
 mod record;
@@ -15,10 +17,9 @@ use egui::Ui;
 
 pub use filters::sensitivity_title;
 
-use super::lists::WHERE_FEEDS_COME_FROM;
 use super::swaps::Swaps;
 use super::{View, offer, side_panel, urge};
-use crate::progress::{counted, grouped};
+use crate::progress::counted;
 use crate::project::{CheckId, Filter};
 use crate::tasks::query::{Query, Rows};
 use crate::tasks::takedown::Target;
@@ -27,19 +28,13 @@ use crate::ui::dialogs;
 use crate::ui::jobs::Derived;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::theme::{M, palette};
-use crate::ui::widgets::{self, caption, clipped, empty_state, header, muted, problem, scrolled};
+use crate::ui::theme::M;
+use crate::ui::widgets::{self, caption, clipped, header, muted, problem, scrolled};
+use heading::Totals;
 use listing::Listing;
 use selection::Selection;
 use table::Table;
 use triage::{Chosen, Triage};
-
-/// Counts of names in the whole project.
-struct Totals {
-    in_view: u64,
-    hidden: u64,
-    hidden_by_learning: u64,
-}
 
 #[derive(Default)]
 pub struct Lookalikes {
@@ -174,123 +169,6 @@ impl Lookalikes {
             });
         }
         self.awaits_change = false;
-    }
-
-    fn summary(&mut self, ctx: &egui::Context, store: &Store) -> String {
-        let key = (store.snapshot.editions.findings.clone(), self.listed_at);
-        let totals = self.totals.get(ctx, &key, || {
-            store.reader(|project, _| {
-                Ok(Totals {
-                    in_view: project.count_names(&Filter::default())?,
-                    hidden: project.count_hidden()?.values().sum(),
-                    hidden_by_learning: project.count_names(&Filter::hidden_by_learning())?,
-                })
-            })
-        });
-        let Some(rows) = self.current_rows() else {
-            return "Listing…".to_owned();
-        };
-        let mut summary = counted(rows.names, "name");
-        if let Some(totals) = totals {
-            let filter = &rows.query.filter;
-            if rows.names < totals.in_view
-                && filter.hidden_by.is_none()
-                && !filter.is_hidden_by_learning
-            {
-                summary = format!(
-                    "{} of {}",
-                    grouped(rows.names),
-                    counted(totals.in_view, "name")
-                );
-            }
-            if totals.hidden > 0 {
-                summary += &format!(" · {} hidden by rules", grouped(totals.hidden));
-            }
-            if totals.hidden_by_learning > 0 {
-                summary += &format!(
-                    " · {} hidden by your decisions",
-                    grouped(totals.hidden_by_learning)
-                );
-            }
-        }
-        match self.selection.ticked(rows.len()) {
-            0 => summary,
-            ticked => format!("{summary} · {} selected", counted(ticked, "row")),
-        }
-    }
-
-    /// It stands in the header, so that the rows do not shift when it appears.
-    fn arrivals_ui(&self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        if !self.listing.is_outdated(store) || self.awaits_check {
-            return;
-        }
-        let text = match self.arrivals(store).len() {
-            0 => "Refresh the list".to_owned(),
-            checks => format!("Show {}", counted(checks, "new check")),
-        };
-        let text = egui::RichText::new(text).color(palette(ui).accent_text);
-        let keys = Command::ShowArrivals
-            .shortcut()
-            .map(|keys| ui.ctx().format_shortcut(&keys));
-        let button = ui.add(egui::Button::new(text).fill(palette(ui).selected));
-        let hint = format!(
-            "The findings have changed since they were listed. {}",
-            keys.unwrap_or_default()
-        );
-        if button.on_hover_text(hint).clicked() {
-            shell.run(Command::ShowArrivals);
-        }
-    }
-
-    fn first_steps_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let Some(brand) = store.snapshot.brands.first() else {
-            let text = "Add the domains that you want to protect, then check a list against them.";
-            return empty_state(ui, "Start with a brand", text, |ui| {
-                offer(ui, shell, Command::AddBrands)
-            });
-        };
-        empty_state(
-            ui,
-            "Check a feed to see who imitates you",
-            WHERE_FEEDS_COME_FROM,
-            |ui| {
-                for command in [Command::AddBrands, Command::Discover, Command::AddName] {
-                    offer(ui, shell, command);
-                }
-            },
-        );
-        self.swaps.ui(ui, &mut shell.pictures, brand);
-    }
-
-    fn no_rows_ui(&mut self, ui: &mut Ui, filter: &Filter) {
-        if *filter == Filter::default() {
-            let text = "Nothing in the checked lists imitates your brands. Try “Faint ones too”.";
-            return empty_state(ui, "No lookalikes found", text, |_| {});
-        }
-        let only_new = Filter {
-            new_in: filter.new_in.clone(),
-            ..Filter::default()
-        };
-        let (heading, text, action) = if *filter == only_new {
-            (
-                "Nothing new",
-                "The check found nothing that the project had not seen.",
-                "Show all",
-            )
-        } else {
-            (
-                "Nothing matches",
-                "The search and filters hide every finding.",
-                "Clear the filters",
-            )
-        };
-        empty_state(ui, heading, text, |ui| {
-            if ui.button(action).clicked() {
-                // Whoever was searching will go on typing.
-                self.focus_search = !filter.search.is_empty();
-                self.query.filter = Filter::default();
-            }
-        });
     }
 
     fn details_ui(

@@ -7,6 +7,7 @@ use forust_ml::{GradientBooster, Matrix};
 use glyphwatch::lookalike::fitting::{DEPTH, Facts, Model, SPLITS, Tree, Trees, Trend};
 use itertools::Itertools;
 
+use crate::corpus::FOLDS;
 use crate::examples::Example;
 
 // Chosen by cross-validation over brands.
@@ -14,18 +15,37 @@ const TREES: usize = 200;
 const LEARNING_RATE: f32 = 0.1;
 const L2_PENALTY: f32 = 10.0;
 const LEAST_LEAF_WEIGHT: f32 = 1.0;
-/// The examples from other lists leave the trees this much too sure, by the calibration that is printed.
-const EXCESS_LOG_ODDS: f32 = 0.25;
+/// The lesser brands and the other lists leave the trees this much too doubtful of well-known brands,
+/// by the calibration that is printed.
+const MISSING_LOG_ODDS: f32 = 0.3;
 const SHARE_OF_FACTS_A_TREE: f64 = 0.2;
 
 pub fn fit(examples: &[&Example]) -> Result<Model> {
-    let mut domains = examples.to_vec();
-    domains.retain(|one| one.signals.facts.is_in_subdomain == 0);
     // No subdomain is labelled, so their trees learn what a brand and a spelling are worth from the rest.
     Ok(Model {
-        for_domains: grow(&domains)?,
+        for_domains: grow_for_domains(examples)?,
         for_subdomains: grow(examples)?,
     })
+}
+
+/// For each fold, a model that has not seen its brands. It judges subdomains as it does domains.
+pub fn fit_without_each_fold(examples: &[Example]) -> Result<Vec<Model>> {
+    let mut models = Vec::new();
+    for fold in 0..FOLDS {
+        let others = examples.iter().filter(|one| one.fold() != fold);
+        let trees = grow_for_domains(&others.collect_vec())?;
+        models.push(Model {
+            for_domains: trees.clone(),
+            for_subdomains: trees,
+        });
+    }
+    Ok(models)
+}
+
+fn grow_for_domains(examples: &[&Example]) -> Result<Trees> {
+    let mut domains = examples.to_vec();
+    domains.retain(|one| one.signals.facts.is_in_subdomain == 0);
+    grow(&domains)
 }
 
 fn grow(examples: &[&Example]) -> Result<Trees> {
@@ -68,7 +88,7 @@ fn grow(examples: &[&Example]) -> Result<Trees> {
         trees.push(tree);
     }
     Ok(Trees {
-        bias: booster.base_score as f32 - EXCESS_LOG_ODDS,
+        bias: booster.base_score as f32 + MISSING_LOG_ODDS,
         trees,
     })
 }

@@ -1,10 +1,13 @@
 //! Reads the files that the scorer is fitted on.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use glyphwatch::name::Name;
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 /// The later days of December are kept for measuring.
 const LAST_DAY_TO_FIT_ON: u32 = 14;
@@ -30,6 +33,10 @@ pub struct Corpus {
     pub hosts: Vec<Name>,
     /// Model-labelled pairs from the feeds, less the unsure ones.
     pub labelled: Vec<Pair>,
+    /// The same for a sample of the names that come near 1,080 well-known brands.
+    pub sampled: Vec<Pair>,
+    /// And near 1,620 that are little known, or are ordinary words.
+    pub sampled_lesser: Vec<Pair>,
     /// Names that a dispute panel took from their holders.
     pub disputed: Vec<Pair>,
 }
@@ -74,6 +81,30 @@ fn pairs(path: &Path) -> Result<Vec<Pair>> {
     Ok(pairs)
 }
 
+/// The project's own model-labelled pairs. The table holds no names, only the start of each one's SHA-256.
+fn own_pairs(table: &str, feeds: &[Name]) -> Result<Vec<Pair>> {
+    const DIGEST_BYTES: usize = 6;
+    let mut by_digest = HashMap::new();
+    for name in feeds {
+        let digest = Sha256::digest(name.ascii());
+        let start = digest[..DIGEST_BYTES].iter();
+        by_digest.insert(format!("{:02x}", start.format("")), name);
+    }
+    let mut pairs = Vec::new();
+    for row in csv::Reader::from_reader(table.as_bytes()).deserialize() {
+        let (brand, label, digests): (String, String, String) = row?;
+        for digest in digests.split(' ') {
+            let name = by_digest.get(digest);
+            pairs.push(Pair {
+                brand: brand.parse()?,
+                name: Name::clone(name.context("The feeds lack a labelled name")?),
+                is_aimed: label == "aimed",
+            });
+        }
+    }
+    Ok(pairs)
+}
+
 impl Corpus {
     pub fn read(data: &Path) -> Result<Self> {
         let mut feeds = Vec::new();
@@ -86,6 +117,8 @@ impl Corpus {
         }
         let mut popular = names(&data.join("reference/popular-domains.txt"))?;
         popular.extend(names(&data.join("reference/popular-domains-100k.txt"))?);
+        let sampled = own_pairs(include_str!("labels-well-known.csv"), &feeds)?;
+        let sampled_lesser = own_pairs(include_str!("labels-lesser.csv"), &feeds)?;
         Ok(Self {
             feeds,
             early_feeds,
@@ -93,6 +126,8 @@ impl Corpus {
             popular,
             hosts: names(&data.join("ct/hosts-de.txt.gz"))?,
             labelled: pairs(&data.join("daily/fit-labels.csv"))?,
+            sampled,
+            sampled_lesser,
             disputed: pairs(&data.join("disputes/won.csv"))?,
         })
     }

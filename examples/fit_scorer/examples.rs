@@ -6,15 +6,17 @@
 use glyphwatch::glyph::Fonts;
 use glyphwatch::lookalike::fitting::{Lexicon, Role, Signals};
 use glyphwatch::lookalike::{Brand, Scanner, Scratch};
-use glyphwatch::name::Name;
+use glyphwatch::name::{Name, fingerprint};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::corpus::{Corpus, Pair, fold_of};
+use crate::corpus::{Corpus, FOLDS, Pair, fold_of};
 
-const DISPUTED_WEIGHT: f64 = 0.15;
+/// Labellers take few names to be aimed at a brand that they hardly know, which its owner might.
+const LESSER_BRAND_WEIGHT: f64 = 0.15;
+const DISPUTED_WEIGHT: f64 = 0.5;
 const REPORTED_SUBDOMAIN_WEIGHT: f64 = 1.0;
-const REPORTED_TYPO_WEIGHT: f64 = 0.1;
+const REPORTED_TYPO_WEIGHT: f64 = 0.3;
 const CHANCE_WEIGHT: f64 = 0.5;
 /// One campaign may have thousands of hosts.
 const MOST_REPORTED_A_BRAND: usize = 20;
@@ -40,6 +42,13 @@ pub struct Example {
     pub weight: f64,
 }
 
+impl Example {
+    /// Every example of one brand is in one fold.
+    pub fn fold(&self) -> usize {
+        fingerprint(self.brand.parts().label.as_bytes()) as usize % FOLDS
+    }
+}
+
 /// A scanner for each fold, so that no name is read with a lexicon that has seen it.
 struct Measurer(Vec<Scanner>);
 
@@ -57,7 +66,9 @@ impl Measurer {
     fn measure(&self, name: &Name, scratch: &mut Scratch) -> Vec<Example> {
         let scanner = &self.0[fold_of(name)];
         let mut examples = Vec::new();
-        for (position, signals) in scanner.measure(name.ascii(), scratch) {
+        for (position, mut signals) in scanner.measure(name.ascii(), scratch) {
+            // The shipped one has seen these brands.
+            signals.facts.term_meaning = 0;
             let brand = &scanner.brands()[position].domain;
             if !name.is_under(brand.ascii()) {
                 examples.push(Example {
@@ -86,6 +97,13 @@ impl Measurer {
 
 pub fn gather(corpus: &Corpus, well_known: &[Name], lexicons: &[Lexicon]) -> Vec<Example> {
     let mut examples = of_pairs(&corpus.labelled, Origin::Labelled, 1.0, lexicons);
+    examples.extend(of_pairs(&corpus.sampled, Origin::Labelled, 1.0, lexicons));
+    examples.extend(of_pairs(
+        &corpus.sampled_lesser,
+        Origin::Labelled,
+        LESSER_BRAND_WEIGHT,
+        lexicons,
+    ));
     for mut example in of_pairs(
         &corpus.disputed,
         Origin::Disputed,

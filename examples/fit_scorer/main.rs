@@ -1,11 +1,12 @@
 //! Fits the lookalike scorer, and says how it does on brands that were left out.
 //!
-//! `cargo run --release --example fit_scorer -- DATA` writes `assets/lexicon.bin` and
-//! `assets/scorer.bin`. `docs/methods.md` says what `DATA` holds. Raise `SCORER_VERSION` afterwards.
+//! `cargo run --release --example fit_scorer -- DATA MODEL` writes the scorer's files in `assets`.
+//! `docs/methods.md` says what the two folders hold. Raise `SCORER_VERSION` afterwards.
 
 mod boosting;
 mod corpus;
 mod examples;
+mod meanings;
 mod statistics;
 mod validation;
 mod vocabulary;
@@ -13,27 +14,45 @@ mod vocabulary;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use glyphwatch::lookalike::fitting::Lexicon;
+use glyphwatch::lookalike::fitting::{Lexicon, write_meanings};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use corpus::{Corpus, FOLDS};
+use meanings::WordVectors;
 use statistics::Statistics;
 
 fn main() -> Result<()> {
-    let data = std::env::args_os().nth(1).map(PathBuf::from);
-    let corpus = Corpus::read(&data.context("Give the folder of data")?)?;
+    let folders = std::env::args_os().skip(1).map(PathBuf::from);
+    let (data, model) = folders
+        .collect_tuple()
+        .context("Give the folder of data, and that of the language model")?;
+    let corpus = Corpus::read(&data)?;
+    let vectors = WordVectors::read(&model)?;
     let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
 
     let (statistics, well_known_brands) = Statistics::gather(&corpus);
     let words = statistics.words(None);
     std::fs::write(assets.join("lexicon.bin"), Lexicon::write(&words))?;
     println!("{} words", words.len());
+    let (lure_words, abused_suffixes) = statistics.favourites();
+    std::fs::write(assets.join("lure-words.txt"), lure_words.join("\n") + "\n")?;
+    std::fs::write(
+        assets.join("abused-suffixes.txt"),
+        abused_suffixes.join("\n") + "\n",
+    )?;
 
     let without_fold = |fold| vocabulary::lexicon(&statistics.words(Some(fold)));
     let lexicons: Vec<_> = (0..FOLDS).into_par_iter().map(without_fold).collect();
-    let examples = examples::gather(&corpus, &well_known_brands, &lexicons);
+    let mut examples = examples::gather(&corpus, &well_known_brands, &lexicons);
     println!("{} examples", examples.len());
+
+    let models = boosting::fit_without_each_fold(&examples)?;
+    let log_odds =
+        |one: &examples::Example| models[one.fold()].for_domains.log_odds(&one.signals.facts);
+    let log_odds = examples.iter().map(log_odds).collect_vec();
+    let meanings = vectors.teach(&mut examples, &log_odds);
+    std::fs::write(assets.join("meanings.bin"), write_meanings(&meanings))?;
 
     validation::report(&corpus, &examples)?;
     let model = boosting::fit(&examples.iter().collect_vec())?;

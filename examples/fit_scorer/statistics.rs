@@ -23,6 +23,16 @@ const PRIOR_NEIGHBOURS: f32 = 6.0;
 const UNSEEN: f32 = 0.4;
 /// The table is half full with these, and fits in a processor's cache.
 const MOST_WORDS: usize = 1 << 17;
+/// Each is tried in several variants of a brand, so the lists are short.
+const LURE_WORDS: usize = 64;
+const ABUSED_SUFFIXES: usize = 40;
+/// A rarer word is one campaign's, and a rarer suffix is hardly for sale.
+const LEAST_IN_FEEDS: f32 = 30.0;
+const SHORTEST_LURE: usize = 3;
+/// In eighths of a bit: twice as likely beside a brand as in a feed.
+const LEAST_LURE: i8 = 8;
+/// In .com there are about two reported names for each of the most visited.
+const LEAST_REPORTED_A_SITE: f32 = 12.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -127,6 +137,8 @@ impl Statistics {
         for pair in corpus
             .labelled
             .iter()
+            .chain(&corpus.sampled)
+            .chain(&corpus.sampled_lesser)
             .chain(&corpus.disputed)
             .filter(|pair| pair.is_aimed)
         {
@@ -140,6 +152,32 @@ impl Statistics {
             }
         }
         (Self(readings), brands)
+    }
+
+    /// The words that imitators add most, and the suffixes that they use most, beyond what feeds have anyway.
+    pub fn favourites(&self) -> (Vec<&str>, Vec<&str>) {
+        let tallies = tally(&self.0.iter().collect_vec());
+        let words: FxHashMap<_, _> = self.words(None).into_iter().collect();
+        let mut lures = Vec::new();
+        let mut suffixes = Vec::new();
+        for (&text, tally) in &tallies {
+            let Some(word) = words.get(text).filter(|_| tally.in_feeds >= LEAST_IN_FEEDS) else {
+                continue;
+            };
+            match text.strip_prefix('.') {
+                Some(suffix) if tally.in_reported > LEAST_REPORTED_A_SITE * tally.in_popular => {
+                    suffixes.push((tally.in_reported, suffix));
+                }
+                None if text.len() >= SHORTEST_LURE && word.lure >= LEAST_LURE => {
+                    lures.push((tally.beside_brands, text));
+                }
+                _ => {}
+            }
+        }
+        (
+            commonest(lures, LURE_WORDS),
+            commonest(suffixes, ABUSED_SUFFIXES),
+        )
     }
 
     /// From every name but those in one fold, if one is given.
@@ -186,6 +224,15 @@ impl Statistics {
             .sorted_by(|a, b| (a.1.cost, &a.0).cmp(&(b.1.cost, &b.0)))
             .collect()
     }
+}
+
+fn commonest(mut counted: Vec<(f32, &str)>, most: usize) -> Vec<&str> {
+    counted.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    counted
+        .into_iter()
+        .take(most)
+        .map(|(_, text)| text)
+        .collect()
 }
 
 fn ratio(seen: f32, expected: f32) -> i8 {

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use glyphwatch::lookalike::fitting::{Signals, score_by};
 use glyphwatch::lookalike::{Lessons, Score, Sensitivity, Traits, Verdict};
-use glyphwatch::name::{Name, fingerprint};
+use glyphwatch::name::Name;
 use itertools::Itertools;
 
 use crate::boosting;
-use crate::corpus::{Corpus, FOLDS, Pair};
+use crate::corpus::{Corpus, Pair};
 use crate::examples::{Example, Origin};
 
 /// In percent.
@@ -25,14 +25,16 @@ pub fn report(corpus: &Corpus, examples: &[Example]) -> Result<()> {
             .get(&(&pair.brand, &pair.name))
             .map_or(Score(0), |best| best.0)
     };
-    let ranked = rank(
-        corpus
-            .labelled
-            .iter()
-            .map(|pair| (score_of(pair), pair.is_aimed)),
-    );
-    report_ranking(&ranked);
-    report_calibration(&ranked);
+    for (title, pairs) in [
+        ("All names near 309 brands", &corpus.labelled),
+        ("A sample for well-known brands", &corpus.sampled),
+        ("A sample for lesser brands", &corpus.sampled_lesser),
+    ] {
+        println!("{title}:");
+        let ranked = rank(pairs.iter().map(|pair| (score_of(pair), pair.is_aimed)));
+        report_ranking(&ranked);
+        report_calibration(&ranked);
+    }
     report_learning(corpus, &scores);
 
     let spells = |pair: &&Pair| {
@@ -55,24 +57,19 @@ pub fn report(corpus: &Corpus, examples: &[Example]) -> Result<()> {
 }
 
 fn score_left_out_brands(examples: &[Example]) -> Result<Scores<'_>> {
-    let fold_of =
-        |example: &Example| fingerprint(example.brand.parts().label.as_bytes()) as usize % FOLDS;
+    let models = boosting::fit_without_each_fold(examples)?;
     let mut scores = Scores::new();
-    for fold in 0..FOLDS {
-        let (left_out, fitted): (Vec<_>, Vec<_>) =
-            examples.iter().partition(|one| fold_of(one) == fold);
-        let model = boosting::fit(&fitted)?;
-        for example in left_out
-            .iter()
-            .filter(|one| one.origin != Origin::Unlabelled)
-        {
-            let scored = (score_by(&model, &example.signals), &example.signals);
-            let best = scores
-                .entry((&example.brand, &example.name))
-                .or_insert(scored);
-            if scored.0 > best.0 {
-                *best = scored;
-            }
+    for example in examples
+        .iter()
+        .filter(|one| one.origin != Origin::Unlabelled)
+    {
+        let model = &models[example.fold()];
+        let scored = (score_by(model, &example.signals), &example.signals);
+        let best = scores
+            .entry((&example.brand, &example.name))
+            .or_insert(scored);
+        if scored.0 > best.0 {
+            *best = scored;
         }
     }
     Ok(scores)

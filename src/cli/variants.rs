@@ -50,7 +50,7 @@ impl Variants {
             .map(|domain| variants::parse_brand(domain))
             .try_collect()?;
         let project = args::project(self.project.as_deref())?;
-        let generator = Generator::of(project.as_ref(), &self.words)?;
+        let generator = Generator::of(project.as_ref(), &brands, &self.words)?;
         let filter = Filter {
             technique: self.technique,
             shortlist: self.shortlist,

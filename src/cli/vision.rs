@@ -14,9 +14,9 @@ use crate::lookalike::{MAX_COMPARED, name_character};
 use crate::name::{Name, inert};
 use crate::progress::Progress;
 use crate::tasks::export::Owner;
+use crate::tasks::on_device;
 use crate::tasks::training::Network;
 use crate::tasks::vision::{self, Drawing, Models, USUAL_STRENGTH};
-use crate::tasks::{self, on_device};
 
 /// Which weights and fonts to use.
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl Weights {
     pub fn models(&self, network: Network, text: &str) -> Result<Models> {
         let project = args::project(self.project.as_deref())?;
         let mut fonts = args::fonts(project.as_ref())?;
-        let missing = tasks::fonts::cover(&mut fonts, text);
+        let missing = crate::import::fonts::cover(&mut fonts, text);
         if let Some(&first) = missing.first() {
             let others = if missing.len() > 1 {
                 format!(" or {} others", missing.len() - 1)

@@ -9,8 +9,11 @@ use unicode_script::{Script, UnicodeScript};
 use super::bundled::BUNDLED;
 use super::likeness::Likeness;
 use super::measure::measure;
+use super::{han, ideographs};
 
 pub const MAX_FONT_BYTES: u64 = 200 << 20;
+/// Each is compared with some 30,000 others. Any more are judged by Unicode's tables alone.
+const MOST_IDEOGRAPHS_MEASURED: usize = 300;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is damaged, or is not a TTF, OTF or TTC font with letter outlines")]
@@ -22,6 +25,8 @@ pub struct FontId(pub u16);
 
 impl FontId {
     pub const INTER: Self = Self(2);
+    /// Any of the installed fonts that fill in for the others.
+    const FALLBACK: Self = Self(u16::MAX);
 }
 
 #[derive(Clone)]
@@ -140,6 +145,24 @@ impl Fonts {
 
     pub fn add_fallback(&mut self, face: Face) {
         self.fallbacks.push(face);
+    }
+
+    /// Measures the lookalikes of these ideographs and their other forms, in the first font that has each.
+    pub fn measure_ideographs(&mut self, wanted: &[char]) {
+        let forms = wanted.iter().flat_map(|&c| han::forms(c).chain([c]));
+        let mut left = forms.unique().take(MOST_IDEOGRAPHS_MEASURED).collect_vec();
+        left.retain(|&c| !self.likeness.has_measured(c));
+        let fallbacks = self.fallbacks.iter().map(|face| (FontId::FALLBACK, face));
+        let mut pairs = Vec::new();
+        for (font, face) in self.iter().chain(fallbacks) {
+            let targets = left.extract_if(.., |c| face.has(*c)).collect_vec();
+            if !targets.is_empty() {
+                pairs.extend(ideographs::measure(face, font, &targets));
+            }
+        }
+        if !pairs.is_empty() {
+            self.likeness = Arc::new(self.likeness.extended(pairs));
+        }
     }
 
     pub fn likeness(&self) -> &Arc<Likeness> {

@@ -10,6 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::fonts::FontId;
 use super::han;
+use super::ideographs::is_ideographic;
 use super::measure::Pair;
 
 /// Pairs of letters that run together into one, with their likeness to it.
@@ -81,6 +82,11 @@ impl Likeness {
             .map(|pair| (FontId(pair.font), f32::from(pair.percent) / 100.0))
     }
 
+    /// Whether the lookalikes of this ideograph are known.
+    pub(super) fn has_measured(&self, ideograph: char) -> bool {
+        self.measured(ideograph, ideograph).next().is_some()
+    }
+
     /// How well `other` passes for `target` in the most deceptive font, from 0 to 1.
     pub fn of(&self, target: char, other: char) -> f32 {
         if target == other {
@@ -110,6 +116,11 @@ impl Likeness {
         if base.is_ascii() {
             return base;
         }
+        if is_ideographic(base)
+            && let Some(measured) = self.closest_measured(base)
+        {
+            return prototype(unaccented(measured));
+        }
         let prototype = prototype(base);
         let ascii = self
             .passes_for(base)
@@ -121,6 +132,15 @@ impl Likeness {
             }
             _ => prototype,
         }
+    }
+
+    /// Among the ideographs whose lookalikes are known, which include each of those itself.
+    fn closest_measured(&self, ideograph: char) -> Option<char> {
+        let pairs = self.passes_for(ideograph).iter();
+        let pairs = pairs.chain(self.passes_for(prototype(ideograph)));
+        let is_itself = |pair: &Pair| pair.other == pair.target;
+        let closest = pairs.max_by_key(|pair| (is_itself(pair), pair.percent))?;
+        char::from_u32(closest.target)
     }
 
     /// Everything that can pass for `target`, most alike first.
@@ -179,6 +199,11 @@ static BY_PROTOTYPE: LazyLock<FxHashMap<char, Vec<char>>> = LazyLock::new(|| {
     }
     groups
 });
+
+/// Whether Unicode's tables link the two, and not only their pixels.
+pub fn is_confusable(target: char, other: char) -> bool {
+    by_unicode(target, other) > 0.0
+}
 
 fn by_unicode(target: char, other: char) -> f32 {
     let (target_base, other_base) = (unaccented(target), unaccented(other));

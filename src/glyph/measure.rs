@@ -119,17 +119,21 @@ impl Cell {
     }
 }
 
-/// Every pair that looks alike in this font, in no order.
+/// Every pair of letters that looks alike in this font, in no order.
 pub fn measure(font: &impl Font, font_index: u16) -> Vec<Pair> {
-    let targets: Vec<_> = targets()
-        .filter_map(|c| Some((c, Cell::draw(font, c)?)))
+    let characters = font.codepoint_ids().map(|(_, c)| c);
+    let others = Vec::from_iter(characters.filter(|&c| is_candidate(c)));
+    compare(font, font_index, &Vec::from_iter(targets()), &others)
+}
+
+/// Each of `others` that passes for one of `targets`.
+pub fn compare(font: &impl Font, font_index: u16, targets: &[char], others: &[char]) -> Vec<Pair> {
+    let targets: Vec<_> = targets
+        .iter()
+        .filter_map(|&c| Some((c, Cell::draw(font, c)?)))
         .collect();
     let mut pairs = Vec::new();
-    for other in font
-        .codepoint_ids()
-        .map(|(_, c)| c)
-        .filter(|&c| is_candidate(c))
-    {
+    for &other in others {
         let Some(cell) = Cell::draw(font, other) else {
             continue;
         };

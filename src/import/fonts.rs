@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use crate::glyph::{BadFont, Face, MAX_FONT_BYTES};
+use crate::glyph::{BadFont, Face, Fonts, MAX_FONT_BYTES, is_ideographic};
+use crate::lookalike::Brand;
 use crate::name::inert;
 
 /// One face of a font file, with the whole file.
@@ -102,7 +103,7 @@ pub fn installed(name: &str) -> Result<FontFile> {
 }
 
 /// An installed font that has the character, plain if possible.
-pub fn installed_with(c: char) -> Option<Face> {
+fn installed_with(c: char) -> Option<Face> {
     use ab_glyph::Font;
     let has = |bytes: &[u8], index| {
         ab_glyph::FontRef::try_from_slice_and_index(bytes, index)
@@ -117,4 +118,29 @@ pub fn installed_with(c: char) -> Option<Face> {
     plain_first
         .filter(|face| INSTALLED.with_face_data(face.id, has) == Some(true))
         .find_map(|face| installed_file(face)?.open().ok())
+}
+
+/// Falls back on installed fonts for what `fonts` cannot draw of `text`. Returns the characters that none has.
+pub fn cover(fonts: &mut Fonts, text: &str) -> Vec<char> {
+    for c in fonts.missing(text) {
+        if !fonts.missing(&c.to_string()).is_empty()
+            && let Some(face) = installed_with(c)
+        {
+            fonts.add_fallback(face);
+        }
+    }
+    fonts.missing(text)
+}
+
+/// Adds what looks like the Chinese, Japanese and Korean characters of the brands, if some font has them.
+pub fn measure_for(fonts: &mut Fonts, brands: &[Brand]) {
+    let mut ideographs = Vec::new();
+    for brand in brands {
+        let names = brand.label() + &brand.aliases.concat();
+        ideographs.extend(names.chars().filter(|&c| is_ideographic(c)));
+    }
+    if !ideographs.is_empty() {
+        cover(fonts, &String::from_iter(&ideographs));
+        fonts.measure_ideographs(&ideographs);
+    }
 }

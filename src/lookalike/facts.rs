@@ -60,6 +60,8 @@ facts! {
     term_abuse: Term Raises,
     /// How much the words that usually stand beside it are lures.
     term_company: Term Raises,
+    /// How far a language model takes it for a company, and not a word, a person or a place.
+    term_meaning: Term Raises,
 
     typos: Spelling Lowers,
     /// Letters or digits for others that look like them.
@@ -92,6 +94,17 @@ facts! {
     net_surprise: Standing Raises,
     /// That, less the cost of the term itself: about 0 if the term is the best reading.
     surprise_over_term: Standing Raises,
+
+    /// The outer word is the one that the stretch runs on into, as `ford` does in `stanford`.
+    /// Its facts are as the term's, and all 0 if there is none.
+    outer_word_in_dictionary: Standing Lowers,
+    outer_word_cost: Standing Either,
+    outer_word_abuse: Standing Raises,
+    outer_word_company: Standing Raises,
+    outer_word_sites: Standing Either,
+    /// How much of the stretch it holds, in percent, and how many letters it has besides.
+    outer_word_overlap: Standing Either,
+    outer_word_rest: Standing Either,
 
     letters_before: Company Either,
     letters_after: Company Either,

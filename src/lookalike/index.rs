@@ -1,8 +1,8 @@
 //! Rejects nearly every name without allocating: shared three-letter pieces first, then a bit-parallel edit distance.
 
 use super::ordinary::is_separator;
-use super::term::{A_TYPO, Role, SUBDOMAIN_SLACK, Term, is_ideographic};
-use crate::glyph::Likeness;
+use super::term::{A_TYPO, Role, SUBDOMAIN_SLACK, Term};
+use crate::glyph::{Likeness, is_ideographic};
 
 const BOUNDARY: u8 = 0;
 const CLASSES: usize = 32;

@@ -12,7 +12,7 @@ use super::traits::Traits;
 use crate::progress::grouped;
 
 /// Of a trait's weight before any decision. Chosen on later days than those that taught.
-const PRIOR_VARIANCE: f32 = 0.5;
+const PRIOR_VARIANCE: f32 = 1.0;
 /// In log odds. With so little from each decision, a few slips cannot silence a brand.
 const MOST_WEIGHT_A_DECISION: f32 = 0.15;
 /// A smaller change in log odds is not worth a remark.

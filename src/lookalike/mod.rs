@@ -13,6 +13,7 @@ mod lessons;
 mod lexicon;
 mod lure;
 mod marks;
+mod meanings;
 mod ordinary;
 mod reason;
 mod scale;
@@ -47,7 +48,8 @@ pub use traits::Traits;
 pub mod fitting {
     pub use super::facts::{Facts, Trend};
     pub use super::lexicon::{LONGEST_WORD, Lexicon, STEPS_A_BIT, Word, is_letter};
-    pub use super::score::score_by;
+    pub use super::meanings::write_meanings;
+    pub use super::score::{logistic, score_by};
     pub use super::signals::Signals;
     pub use super::term::Role;
     pub use super::trees::{DEPTH, Model, SPLITS, Tree, Trees};

@@ -7,7 +7,7 @@ use strum::{Display, EnumIter, EnumMessage, EnumString, IntoEnumIterator, IntoSt
 pub struct Score(pub u16);
 
 /// Chosen by cross-validation over brands, in which nine imitations in ten score this or more.
-const LEAST_LOW: Score = Score(80);
+const LEAST_LOW: Score = Score(110);
 const LEAST_MEDIUM: Score = Score(500);
 const LEAST_HIGH: Score = Score(800);
 /// Low enough to hold nearly all that decisions could raise into view.

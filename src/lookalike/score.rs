@@ -10,7 +10,7 @@ use super::term::Role;
 use super::trees::Model;
 
 /// Raise it with any change to the signals or the model, and projects rescore what they hold.
-pub const SCORER_VERSION: u32 = 3;
+pub const SCORER_VERSION: u32 = 4;
 
 /// What one of the user's own words for a brand is worth: odds twenty times higher or lower.
 const OWN_WORD_LOG_ODDS: f32 = 3.0;
@@ -158,10 +158,14 @@ fn is_rare_and_spelled_out(facts: &Facts) -> bool {
 
 /// Two characters make a name, and abuse is mostly that name with words added.
 fn least_level_of_ideographs(signals: &Signals, slips: i16) -> Option<Level> {
+    let is_by_looks = signals.facts.typos == 0;
     match (slips, signals.facts.letters) {
         (0, _) if signals.is_whole_label => Some(Level::High),
         (0, 3..) => Some(Level::Medium),
         (0, 2) => Some(Level::Low),
+        (1, 3..) if is_by_looks && signals.is_whole_label => Some(Level::High),
+        (1, 2) if is_by_looks && signals.is_whole_label => Some(Level::Medium),
+        (1, 3..) if is_by_looks => Some(Level::Low),
         (1, 4..) if signals.is_whole_label => Some(Level::Low),
         _ => None,
     }

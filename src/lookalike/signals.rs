@@ -9,9 +9,10 @@ use super::brand::Brand;
 use super::company;
 use super::facts::Facts;
 use super::host::Host;
-use super::lexicon::{Lexicon, STEPS_A_BIT, Wording};
+use super::lexicon::{Lexicon, Piece, STEPS_A_BIT, Wording};
 use super::ordinary::{Ordinary, is_separator};
 use super::term::{A_TYPO, Role, SUBDOMAIN_SLACK, Term};
+use crate::glyph::{is_confusable, is_ideographic};
 use crate::name::to_unicode;
 
 /// Between a brand's halves stands a word or two, and no more.
@@ -198,6 +199,14 @@ impl<'a> Placed<'a> {
             && !self.characters(edit).all(char::is_ascii)
     }
 
+    /// It looks like the term's, but has a meaning of its own.
+    fn is_another_ideograph(&self, edit: &Edit) -> bool {
+        let was = self.term.text[edit.term.clone()].first();
+        let is = self.host.text[edit.text.clone()].first();
+        was.zip(is)
+            .is_some_and(|(&was, &is)| is_ideographic(was) && !is_confusable(was, is))
+    }
+
     fn is_disguised(&self) -> bool {
         let Alignment { stretch, edits, .. } = &self.alignment;
         let foreign = edits.iter().filter(|edit| self.is_foreign(edit)).count();
@@ -227,6 +236,7 @@ impl<'a> Placed<'a> {
             if self.is_foreign(edit) {
                 // A disguise reads as the term itself. Any other accent makes another word.
                 facts.typos += i16::from(!is_disguised && !self.term.is_ideographic());
+                facts.lookalikes += i16::from(self.is_another_ideograph(edit));
                 continue;
             } else if self.is_typo(edit) {
                 facts.typos += 1;
@@ -264,6 +274,35 @@ impl<'a> Placed<'a> {
         }
         facts.net_surprise = facts.surprise - facts.edit_cost;
         facts.surprise_over_term = facts.net_surprise - facts.term_cost;
+        if facts.worst_cut > 0 {
+            self.measure_outer_word(facts, wording);
+        }
+    }
+
+    fn measure_outer_word(&self, facts: &mut Facts, wording: &Wording) {
+        let stretch = &self.alignment.stretch;
+        let overlap = |piece: &&Piece| {
+            let word = piece.range();
+            word.end
+                .min(stretch.end)
+                .saturating_sub(word.start.max(stretch.start))
+        };
+        let pieces = wording.on_from(0..self.host.text.len());
+        let runs_on = |piece: &&Piece| (1..piece.range().len()).contains(&overlap(piece));
+        let Some(outer) = pieces
+            .filter(runs_on)
+            .max_by_key(|piece| piece.range().len())
+        else {
+            return;
+        };
+        let text = &self.host.text[outer.range()];
+        facts.outer_word_in_dictionary = Ordinary::shipped().is_word(text).into();
+        facts.outer_word_cost = outer.word.cost.into();
+        facts.outer_word_abuse = outer.word.abuse.into();
+        facts.outer_word_company = outer.word.company.into();
+        facts.outer_word_sites = outer.word.sites.into();
+        facts.outer_word_overlap = (100 * overlap(&outer) / stretch.len()) as i16;
+        facts.outer_word_rest = (text.len() - overlap(&outer)) as i16;
     }
 }
 

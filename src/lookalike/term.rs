@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::brand::Brand;
 use super::facts::Facts;
 use super::lexicon::{Lexicon, STEPS_A_BIT};
+use super::meanings::meaning;
 use super::ordinary::Ordinary;
+use crate::glyph::is_ideographic;
 
 /// Abbreviations that say what kind of business it is. Longer words are known from the dictionary.
 const SHORT_ENDINGS: [&str; 6] = ["pay", "sec", "net", "inc", "app", "air"];
@@ -54,16 +56,6 @@ pub struct Term {
     pub role: Role,
 }
 
-/// Each of these is a syllable or a word, and says as much as about three letters.
-pub fn is_ideographic(c: char) -> bool {
-    use unicode_script::{Script, UnicodeScript};
-    !c.is_ascii()
-        && matches!(
-            c.script(),
-            Script::Han | Script::Hiragana | Script::Katakana | Script::Hangul
-        )
-}
-
 impl Term {
     pub fn is_ideographic(&self) -> bool {
         self.text.iter().any(|&c| is_ideographic(c))
@@ -99,6 +91,7 @@ impl Term {
             term_sites: word.sites.into(),
             term_abuse: word.abuse.into(),
             term_company: word.company.into(),
+            term_meaning: meaning(&self.text).into(),
             ..Facts::default()
         }
     }

@@ -30,7 +30,7 @@ impl Tree {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Trees {
     pub bias: f32,
     pub trees: Vec<Tree>,

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::Project;
 use super::columns::shown;
 use crate::glyph::{Face, Fonts};
-use crate::import::fonts::FontFile;
+use crate::import::fonts::{FontFile, measure_for};
 use crate::panics::guarded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,10 +35,14 @@ impl Project {
                 name: shown(row, 1)?,
             })
         })?;
-        let mut loaded = self.loaded_fonts.borrow_mut();
-        if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.stored == stored) {
-            return Ok(loaded.clone());
-        }
+        let mut cached = self.loaded_fonts.borrow_mut();
+        let current = cached.take().filter(|loaded| loaded.stored == stored);
+        let loaded = cached.insert(current.unwrap_or_else(|| self.load_fonts(stored)));
+        measure_for(&mut loaded.fonts, &self.brands()?);
+        Ok(loaded.clone())
+    }
+
+    fn load_fonts(&self, stored: Vec<StoredFont>) -> LoadedFonts {
         let mut faces = Vec::new();
         let mut damaged = Vec::new();
         for font in &stored {
@@ -47,14 +51,11 @@ impl Project {
                 Err(_) => damaged.push(font.clone()),
             }
         }
-        let fonts = Fonts::with(faces);
-        Ok(loaded
-            .insert(LoadedFonts {
-                stored,
-                fonts,
-                damaged,
-            })
-            .clone())
+        LoadedFonts {
+            stored,
+            fonts: Fonts::with(faces),
+            damaged,
+        }
     }
 
     fn face(&self, font: &StoredFont) -> Result<Face> {

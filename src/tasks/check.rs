@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::lists::{self, begin_reading};
 use crate::calendar::spoken_time;
 use crate::glyph::Fonts;
+use crate::import::fonts::measure_for;
 use crate::import::{Dating, Input, Pass, Reading, fold_names};
 use crate::lookalike::{Brand, Finding, Scanner, Scratch, Sensitivity};
 use crate::name::Name;
@@ -17,6 +18,11 @@ use crate::project::{CheckedList, Filter, List, Project, Purpose, Receipt, Sight
 
 const NAMES_A_CHUNK: usize = 8192;
 
+fn scanner(brands: Vec<Brand>, mut fonts: Fonts, sensitivity: Sensitivity) -> Scanner {
+    measure_for(&mut fonts, &brands);
+    Scanner::new(brands, fonts.likeness().clone(), sensitivity)
+}
+
 /// Checks feeds without a project. The findings come each once, the worst first.
 pub fn scan(
     brands: &[Brand],
@@ -24,11 +30,7 @@ pub fn scan(
     inputs: &[Input],
     progress: &Progress,
 ) -> Result<(Vec<Reading>, Vec<Finding>)> {
-    let scanner = Scanner::new(
-        brands.to_vec(),
-        Fonts::bundled().likeness().clone(),
-        sensitivity,
-    );
+    let scanner = scanner(brands.to_vec(), Fonts::bundled(), sensitivity);
     begin_reading("Checking", inputs, progress)?;
     let mut readings = Vec::new();
     let mut parts = Vec::new();
@@ -53,11 +55,7 @@ impl Sifter {
             !brands.is_empty(),
             "There is no brand to check against. Add one first"
         );
-        Ok(Self(Scanner::new(
-            brands,
-            fonts.likeness().clone(),
-            Sensitivity::Broad,
-        )))
+        Ok(Self(scanner(brands, fonts.clone(), Sensitivity::Broad)))
     }
 
     pub fn of(project: &Project) -> Result<Self> {

@@ -83,7 +83,7 @@ pub fn compare(
         .flat_map(|text| text.chars())
         .unique()
         .collect();
-    super::fonts::cover(&mut fonts, &characters);
+    crate::import::fonts::cover(&mut fonts, &characters);
     let aligner = Aligner::new(fonts.likeness().clone());
     let identifier = models.identifier(hardware)?;
     let mut scores = Vec::new();

@@ -34,7 +34,7 @@ impl Comparison {
     /// Also adds to `fonts` any installed ones that the two names need.
     pub fn covered(fonts: &mut Fonts, finding: &Finding) -> Option<Self> {
         let comparison = Self::of(finding, &Aligner::new(fonts.likeness().clone()))?;
-        super::fonts::cover(fonts, &(comparison.original() + &finding.name.unicode()));
+        crate::import::fonts::cover(fonts, &(comparison.original() + &finding.name.unicode()));
         Some(comparison)
     }
 

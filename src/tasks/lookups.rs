@@ -162,7 +162,7 @@ pub fn discover(
         !brands.is_empty(),
         "There is no brand to make variants of. Add one first"
     );
-    let generator = Generator::of(Some(project), "")?;
+    let generator = Generator::of(Some(project), brands, "")?;
     let mut variants = Vec::new();
     for brand in brands {
         let mut names = generator.names(std::slice::from_ref(brand), top);
@@ -208,7 +208,7 @@ pub fn import(project: Option<&Project>, source: &Source, progress: &Progress) -
     if let Some(project) = project {
         let brands = project.brands()?;
         let each = (VARIANTS_IN_A_ZONE / brands.len().max(1)).min(VARIANTS_OF_A_BRAND_IN_A_ZONE);
-        wanted.extend(Generator::of(Some(project), "")?.names(&brands, each));
+        wanted.extend(Generator::of(Some(project), &brands, "")?.names(&brands, each));
         wanted.extend(predictions(project)?);
         wanted.extend(project.all_names()?);
     }

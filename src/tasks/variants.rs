@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::export::{Cell, Sheet};
 use crate::glyph::{FontId, Fonts};
+use crate::import::fonts::measure_for;
 use crate::lookalike::variant::{self, Alphabet, Assessment, Registrability, Technique, Variant};
 use crate::lookalike::{Aligner, Brand};
 use crate::lookup::State;
@@ -101,7 +102,8 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(fonts: Fonts, lure_words: Vec<String>) -> Self {
+    pub fn new(mut fonts: Fonts, brands: &[Brand], lure_words: Vec<String>) -> Self {
+        measure_for(&mut fonts, brands);
         Self {
             alphabet: Alphabet::new(fonts.likeness().clone()),
             fonts,
@@ -110,13 +112,13 @@ impl Generator {
     }
 
     /// With the project's fonts and lure words, and `more_words`.
-    pub fn of(project: Option<&Project>, more_words: &str) -> Result<Self> {
+    pub fn of(project: Option<&Project>, brands: &[Brand], more_words: &str) -> Result<Self> {
         let mut lure_words = parse_lure_words(more_words)?;
         let Some(project) = project else {
-            return Ok(Self::new(Fonts::bundled(), lure_words));
+            return Ok(Self::new(Fonts::bundled(), brands, lure_words));
         };
         lure_words.extend(parse_lure_words(&project.settings()?.lure_words)?);
-        Ok(Self::new(project.usable_fonts()?.fonts, lure_words))
+        Ok(Self::new(project.usable_fonts()?.fonts, brands, lure_words))
     }
 
     fn variants(&self, brand: &Brand) -> impl Iterator<Item = Variant> {

@@ -125,7 +125,7 @@ pub fn side_by_side(
 ) -> Result<SideBySide> {
     let text = brand.domain.unicode();
     let mut fonts = models.fonts.clone();
-    let missing = super::fonts::cover(&mut fonts, &text);
+    let missing = crate::import::fonts::cover(&mut fonts, &text);
     let with_installed = (missing.len() < models.fonts.missing(&text).len()).then(|| Models {
         fonts,
         weights: models.weights.clone(),

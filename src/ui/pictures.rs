@@ -79,7 +79,7 @@ impl Pictures {
             let covered = self.covered.get(ctx, &self.wanted.len(), || {
                 let (mut fonts, text) = (self.fonts.clone(), String::from_iter(&self.wanted));
                 move |_| {
-                    crate::tasks::fonts::cover(&mut fonts, &text);
+                    crate::import::fonts::cover(&mut fonts, &text);
                     Ok(fonts)
                 }
             });

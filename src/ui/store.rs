@@ -123,7 +123,7 @@ impl Store {
         for update in self.updates.try_iter() {
             match update {
                 Update::Changed(snapshot) => {
-                    if snapshot.stored_fonts != self.snapshot.stored_fonts {
+                    if !Arc::ptr_eq(snapshot.fonts.likeness(), self.snapshot.fonts.likeness()) {
                         self.aligner = Arc::new(Aligner::new(snapshot.fonts.likeness().clone()));
                     }
                     self.snapshot = snapshot;

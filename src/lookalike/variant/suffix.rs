@@ -45,7 +45,11 @@ pub fn others(own: &str) -> Vec<(f32, String)> {
         }
     };
     let familiar = FAMILIAR.split(' ').enumerate().map(by_rank(5.5));
-    let abused = ABUSED_SUFFIXES.into_iter().enumerate().map(by_rank(7.0));
+    let abused = ABUSED_SUFFIXES
+        .iter()
+        .copied()
+        .enumerate()
+        .map(by_rank(7.0));
     let all = mistyped(own)
         .into_iter()
         .map(|suffix| (6.5, suffix))

@@ -82,7 +82,8 @@ impl Variants {
             let fonts = store.snapshot.fonts.clone();
             let words = store.snapshot.settings.lure_words.clone();
             store.reader(move |project, progress| {
-                let generator = Generator::new(fonts, variants::parse_lure_words(&words)?);
+                let words = variants::parse_lure_words(&words)?;
+                let generator = Generator::new(fonts, std::slice::from_ref(&brand), words);
                 let filter = Filter {
                     shortlist,
                     ..Filter::default()

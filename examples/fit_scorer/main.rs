@@ -4,6 +4,7 @@
 //! `docs/methods.md` says what the two folders hold. Raise `SCORER_VERSION` afterwards.
 
 mod boosting;
+mod characters;
 mod corpus;
 mod examples;
 mod meanings;
@@ -11,10 +12,11 @@ mod statistics;
 mod validation;
 mod vocabulary;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use glyphwatch::lookalike::fitting::{Lexicon, write_meanings};
+use glyphwatch::lookalike::fitting::{KnownTerm, Lexicon};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -47,12 +49,21 @@ fn main() -> Result<()> {
     let mut examples = examples::gather(&corpus, &well_known_brands, &lexicons);
     println!("{} examples", examples.len());
 
+    let characters = characters::teach(&mut examples, &corpus, vocabulary::lexicon(&words));
+    std::fs::write(assets.join("remainder.bin"), *characters.weights)?;
+    let mut terms = BTreeMap::<&str, KnownTerm>::new();
+    for (word, &usage) in &characters.usage {
+        terms.entry(word).or_default().usage = usage;
+    }
+
     let models = boosting::fit_without_each_fold(&examples)?;
     let log_odds =
         |one: &examples::Example| models[one.fold()].for_domains.log_odds(&one.signals.facts);
     let log_odds = examples.iter().map(log_odds).collect_vec();
-    let meanings = vectors.teach(&mut examples, &log_odds);
-    std::fs::write(assets.join("meanings.bin"), write_meanings(&meanings))?;
+    for (word, meaning) in vectors.teach(&mut examples, &log_odds) {
+        terms.entry(word).or_default().meaning = meaning;
+    }
+    std::fs::write(assets.join("terms.bin"), KnownTerm::write(terms))?;
 
     validation::report(&corpus, &examples)?;
     let model = boosting::fit(&examples.iter().collect_vec())?;

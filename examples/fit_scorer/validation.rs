@@ -26,7 +26,7 @@ pub fn report(corpus: &Corpus, examples: &[Example]) -> Result<()> {
             .map_or(Score(0), |best| best.0)
     };
     for (title, pairs) in [
-        ("All names near 309 brands", &corpus.labelled),
+        ("The 309 brands of fit-labels.csv", &corpus.labelled),
         ("A sample for well-known brands", &corpus.sampled),
         ("A sample for lesser brands", &corpus.sampled_lesser),
     ] {

@@ -11,7 +11,7 @@ use super::fonts::{Face, FontId};
 use super::measure::{Pair, compare};
 
 /// Dense characters all overlap a good deal, so the bar is higher than for letters.
-const LEAST_ALIKE_PERCENT: u16 = 70;
+const LEAST_ALIKE_PERCENT: u16 = 62;
 const MOST_LOOKALIKES: usize = 6;
 const CHARACTERS_A_THREAD: usize = 4096;
 

@@ -58,6 +58,12 @@ const EDGE_BITS: f32 = 3.5;
 const REPLACED_BITS: f32 = 10.0;
 const SWAPPED_BITS: f32 = 6.5;
 
+/// The end of Latin Extended-A, which has the accents of nearly all international names in a feed.
+const END_OF_LATIN: char = '\u{180}';
+/// None of these passes for a Latin letter.
+const COMMON_CHINESE: std::ops::RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
+const LATIN: usize = END_OF_LATIN as usize;
+
 /// Digits that are read as letters, whatever their shape.
 pub const LEET: [(char, char); 9] = [
     ('o', '0'),
@@ -80,13 +86,23 @@ pub fn looks_alike(was: char, is: char, likeness: f32) -> bool {
         }
 }
 
+/// The cost of a character outside ASCII that has this likeness to the one that it replaces.
+fn by_looks(likeness: f32) -> (f32, Change) {
+    if likeness >= LOOKS_ALIKE {
+        (0.5 + 8.0 * (1.0 - likeness), Change::Lookalike)
+    } else {
+        (REPLACED_BITS, Change::Replaced)
+    }
+}
+
 pub fn is_vowel(c: char) -> bool {
     matches!(c, 'a' | 'e' | 'i' | 'o' | 'u')
 }
 
 pub struct Aligner {
     likeness: Arc<Likeness>,
-    ascii: Vec<[(f32, Change); 128]>,
+    /// For each ASCII character, the cost of writing a Latin one for it.
+    latin: Vec<[(f32, Change); LATIN]>,
     near_keys: [u128; 128],
 }
 
@@ -112,15 +128,18 @@ fn run_together(text: &[char], end: usize) -> Option<(char, f32)> {
 
 impl Aligner {
     pub fn new(likeness: Arc<Likeness>) -> Self {
-        let mut ascii = vec![[(REPLACED_BITS, Change::Replaced); 128]; 128];
+        let mut latin = vec![[(REPLACED_BITS, Change::Replaced); LATIN]; 128];
         let mut near_keys = [0; 128];
         let letters = || ('a'..='z').chain('0'..='9');
         for was in letters() {
             let near = neighbours(was);
             near_keys[was as usize] = near.iter().fold(0, |keys, &key| keys | 1 << key as u32);
+            for is in '\u{80}'..END_OF_LATIN {
+                latin[was as usize][is as usize] = by_looks(likeness.of(was, is));
+            }
             for is in letters() {
                 let looks = likeness.of(was, is);
-                ascii[was as usize][is as usize] = match () {
+                latin[was as usize][is as usize] = match () {
                     _ if looks >= ASCII_LOOKS_ALIKE => {
                         (4.0 + 10.0 * (1.0 - looks), Change::Lookalike)
                     }
@@ -136,11 +155,11 @@ impl Aligner {
             }
         }
         for (was, is) in itertools::iproduct!(".-_".bytes(), ".-_".bytes()) {
-            ascii[usize::from(was)][usize::from(is)].0 = 2.0;
+            latin[usize::from(was)][usize::from(is)].0 = 2.0;
         }
         Self {
             likeness,
-            ascii,
+            latin,
             near_keys,
         }
     }
@@ -152,13 +171,13 @@ impl Aligner {
     /// The cost of writing `is` for `was`.
     #[inline]
     pub fn replacing(&self, was: char, is: char) -> (f32, Change) {
-        if was.is_ascii() && is.is_ascii() {
-            return self.ascii[was as usize][is as usize];
+        if was.is_ascii() && is < END_OF_LATIN {
+            return self.latin[was as usize][is as usize];
         }
-        match self.likeness.of(was, is) {
-            looks @ LOOKS_ALIKE.. => (0.5 + 8.0 * (1.0 - looks), Change::Lookalike),
-            _ => (REPLACED_BITS, Change::Replaced),
+        if was.is_ascii() && COMMON_CHINESE.contains(&is) {
+            return (REPLACED_BITS, Change::Replaced);
         }
+        by_looks(self.likeness.of(was, is))
     }
 
     fn inserting(&self, text: &[char], at: usize) -> f32 {

@@ -62,6 +62,8 @@ facts! {
     term_company: Term Raises,
     /// How far a language model takes it for a company, and not a word, a person or a place.
     term_meaning: Term Raises,
+    /// The mean `remainder` of the names in the feeds that have it as a word, doubled.
+    term_usage: Term Raises,
 
     typos: Spelling Lowers,
     /// Letters or digits for others that look like them.
@@ -126,6 +128,8 @@ facts! {
     is_ordinary_phrase: Company Lowers,
     /// The lures and the net surprise together.
     evidence: Company Raises,
+    /// How much the characters around the stretch are an imitator's, in sixteenths of log odds.
+    remainder: Company Raises,
     best_abuse: Company Raises,
     all_abuse: Company Raises,
     /// The brand's suffix is spelled out after the stretch.

@@ -8,8 +8,10 @@ const BOUNDARY: u8 = 0;
 const CLASSES: usize = 32;
 const TRIGRAMS: usize = CLASSES.pow(3);
 /// A set of terms is stored in blocks that the compiler turns into vector instructions.
-type Block = [u64; 4];
-const TERMS_A_BLOCK: usize = 256;
+type Block = [u64; 8];
+const TERMS_A_BLOCK: usize = 512;
+/// So many terms are compared with a name at once.
+const LANES: usize = 8;
 
 /// Characters that are easily taken for each other share a class, so that the swap is free here.
 const fn ascii_class(byte: u8) -> u8 {
@@ -99,34 +101,46 @@ impl Pattern {
         }
     }
 
-    fn is_near(&self, text: &[u8], slack: u32) -> bool {
+    /// `bounded` is its distance to the text, boundaries included.
+    fn is_near(&self, bounded: u32, text: &[u8], slack: u32) -> bool {
         let allowance = self.allowance + slack;
-        let bounded = self.distance::<0>(text);
         // The typos are at least two fewer than the edits with boundaries, and at most as many.
         2 * bounded <= allowance
             || (2 * bounded <= allowance + 2 && bounded + self.distance::<1>(text) <= allowance)
     }
 
-    /// The least edit distance to any stretch of the text: Myers's algorithm with Hyyrö's step for swaps.
-    /// `TRIM` is 1 to leave the boundaries out.
     fn distance<const TRIM: u32>(&self, text: &[u8]) -> u32 {
-        let length = self.length.saturating_sub(2 * TRIM).max(1);
-        let (mut up, mut down, mut diagonal, mut last_equal) = (u64::MAX, 0_u64, 0_u64, 0_u64);
-        let (mut distance, mut least) = (length, length);
-        let last = 1 << (length - 1);
-        for &class in text {
-            let equal = self.positions[usize::from(class) % CLASSES] >> TRIM;
-            let swapped = ((!diagonal & equal) << 1) & last_equal;
-            diagonal = ((equal & up).wrapping_add(up) ^ up) | equal | down | swapped;
-            let (rises, falls) = (down | !(diagonal | up), diagonal & up);
-            distance = distance + u32::from(rises & last != 0) - u32::from(falls & last != 0);
-            least = least.min(distance);
-            up = (falls << 1) | !(diagonal | (rises << 1));
-            down = diagonal & (rises << 1);
-            last_equal = equal;
-        }
-        least
+        let [distance] = distances::<1, TRIM>([self], text);
+        distance
     }
+}
+
+/// The least edit distance of each pattern to any stretch of the text: Myers's algorithm with
+/// Hyyrö's step for swaps, in the lanes of a vector. `TRIM` is 1 to leave the boundaries out.
+#[inline(always)]
+fn distances<const N: usize, const TRIM: u32>(patterns: [&Pattern; N], text: &[u8]) -> [u32; N] {
+    let lengths = patterns.map(|pattern| u64::from(pattern.length.saturating_sub(2 * TRIM).max(1)));
+    let mut up = [u64::MAX; N];
+    let [mut down, mut diagonal, mut last_equal] = [[0_u64; N]; 3];
+    let mut distance = lengths;
+    let mut least = lengths;
+    for &class in text {
+        let equal = patterns.map(|pattern| pattern.positions[usize::from(class) % CLASSES] >> TRIM);
+        for lane in 0..N {
+            let swapped = ((!diagonal[lane] & equal[lane]) << 1) & last_equal[lane];
+            let carried = (equal[lane] & up[lane]).wrapping_add(up[lane]) ^ up[lane];
+            diagonal[lane] = carried | equal[lane] | down[lane] | swapped;
+            let rises = down[lane] | !(diagonal[lane] | up[lane]);
+            let falls = diagonal[lane] & up[lane];
+            let last = lengths[lane] - 1;
+            distance[lane] = distance[lane] + (rises >> last & 1) - (falls >> last & 1);
+            least[lane] = least[lane].min(distance[lane]);
+            up[lane] = (falls << 1) | !(diagonal[lane] | (rises << 1));
+            down[lane] = diagonal[lane] & (rises << 1);
+        }
+        last_equal = equal;
+    }
+    least.map(|least| least as u32)
 }
 
 pub struct Index {
@@ -145,6 +159,7 @@ pub struct Index {
 pub struct Scratch {
     classes: Vec<u8>,
     rows: Vec<u16>,
+    candidates: Vec<usize>,
 }
 
 impl Index {
@@ -202,38 +217,19 @@ impl Index {
         index
     }
 
-    /// Calls `found`, in order, with each term that `host` comes close to.
-    pub fn near(
-        &self,
-        host: &str,
-        likeness: &Likeness,
-        scratch: &mut Scratch,
-        mut found: impl FnMut(usize),
-    ) {
-        let Scratch { classes, rows } = scratch;
-        classify(host, likeness, classes);
-        // The last label is nobody's choice, unless it finishes the brand as in `acme.bank`.
-        let body = &classes[..classes[..classes.len() - 1]
-            .iter()
-            .rposition(|&class| class == BOUNDARY)
-            .unwrap_or(0)
-            + 1];
-        let spills = |pattern: &Pattern| {
-            classes.len() == pattern.length as usize + 1 && pattern.distance::<0>(classes) <= 1
-        };
-        rows.clear();
-        rows.extend(body.windows(3).map(|gram| self.rows[trigram(gram)]));
-        // A foreign letter may resemble two, and was folded to only one of them.
-        let foreign = !host.is_ascii();
-        let may_have_subdomain = host.bytes().filter(|&byte| byte == b'.').count() > 1;
-        let slack = match (foreign, may_have_subdomain) {
-            (true, _) => A_TYPO,
-            (_, true) => SUBDOMAIN_SLACK,
-            _ => 0,
-        };
+    /// The terms that `host` comes close to, in order.
+    pub fn near(&self, host: &str, likeness: &Likeness, scratch: &mut Scratch) -> Vec<usize> {
+        classify(host, likeness, &mut scratch.classes);
+        near(self, host, scratch)
+    }
+
+    /// Adds the terms that share enough trigrams with a name, or any at all.
+    #[inline(always)]
+    fn add_candidates(&self, rows: &[u16], takes_any: bool, candidates: &mut Vec<usize>) {
+        let any = if takes_any { u64::MAX } else { 0 };
         for (block, holders) in self.holders.iter().enumerate() {
             let [mut once, mut twice, mut thrice] = [Block::default(); 3];
-            for &row in rows.iter() {
+            for &row in rows {
                 let held = &holders[usize::from(row)];
                 for word in 0..held.len() {
                     thrice[word] |= twice[word] & held[word];
@@ -241,19 +237,67 @@ impl Index {
                     once[word] |= held[word];
                 }
             }
-            for word in 0..once.len() {
-                let enough = thrice[word]
+            let mut enough = Block::default();
+            for word in 0..enough.len() {
+                let needs_one = self.short[block][word] | any;
+                enough[word] = thrice[word]
                     | (twice[word] & !self.long[block][word])
-                    | (once[word] & self.short[block][word]);
-                let mut terms = if foreign { once[word] } else { enough };
+                    | (once[word] & needs_one);
+            }
+            if enough == Block::default() {
+                continue;
+            }
+            for (word, mut terms) in enough.into_iter().enumerate() {
                 while terms != 0 {
-                    let term = block * TERMS_A_BLOCK + word * 64 + terms.trailing_zeros() as usize;
+                    let bit = terms.trailing_zeros() as usize;
+                    candidates.push(block * TERMS_A_BLOCK + word * 64 + bit);
                     terms &= terms - 1;
-                    if self.patterns[term].is_near(body, slack) || spills(&self.patterns[term]) {
-                        found(term);
-                    }
                 }
             }
         }
     }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512dq", "x86_64+avx2"))]
+fn near(index: &Index, host: &str, scratch: &mut Scratch) -> Vec<usize> {
+    let Scratch {
+        classes,
+        rows,
+        candidates,
+    } = scratch;
+    // The last label is nobody's choice, unless it finishes the brand as in `acme.bank`.
+    let is_boundary = |&class: &u8| class == BOUNDARY;
+    let last_dot = classes[..classes.len() - 1].iter().rposition(is_boundary);
+    let body = &classes[..=last_dot.unwrap_or(0)];
+    let spills = |pattern: &Pattern| {
+        classes.len() == pattern.length as usize + 1 && pattern.distance::<0>(classes) <= 1
+    };
+    rows.clear();
+    rows.extend(body.windows(3).map(|gram| index.rows[trigram(gram)]));
+    // A foreign letter may resemble two, and was folded to only one of them.
+    let is_foreign = !host.is_ascii() && host.chars().any(|c| !c.is_ascii() && !is_ideographic(c));
+    candidates.clear();
+    index.add_candidates(rows, is_foreign, candidates);
+
+    let mut near = Vec::new();
+    if candidates.is_empty() {
+        return near;
+    }
+    let may_have_subdomain = host.bytes().filter(|&byte| byte == b'.').count() > 1;
+    let slack = match (is_foreign, may_have_subdomain) {
+        (true, _) => A_TYPO,
+        (_, true) => SUBDOMAIN_SLACK,
+        _ => 0,
+    };
+    for terms in candidates.chunks(LANES) {
+        let in_lane = |lane: usize| &index.patterns[terms[lane.min(terms.len() - 1)]];
+        let patterns: [_; LANES] = std::array::from_fn(in_lane);
+        let bounded = distances::<LANES, 0>(patterns, body);
+        for (lane, &term) in terms.iter().enumerate() {
+            if patterns[lane].is_near(bounded[lane], body, slack) || spills(patterns[lane]) {
+                near.push(term);
+            }
+        }
+    }
+    near
 }

@@ -9,13 +9,14 @@ mod finding;
 mod host;
 mod index;
 mod keyboard;
+mod known_term;
 mod lessons;
 mod lexicon;
 mod lure;
 mod marks;
-mod meanings;
 mod ordinary;
 mod reason;
+mod remainder;
 mod scale;
 mod scanner;
 mod score;
@@ -47,8 +48,9 @@ pub use traits::Traits;
 /// What `examples/fit_scorer` needs.
 pub mod fitting {
     pub use super::facts::{Facts, Trend};
+    pub use super::known_term::KnownTerm;
     pub use super::lexicon::{LONGEST_WORD, Lexicon, STEPS_A_BIT, Word, is_letter};
-    pub use super::meanings::write_meanings;
+    pub use super::remainder::{GRAM_SLOTS, Remainder, STEPS_A_WEIGHT, for_each_gram};
     pub use super::score::{logistic, score_by};
     pub use super::signals::Signals;
     pub use super::term::Role;

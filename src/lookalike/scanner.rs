@@ -154,13 +154,8 @@ impl Scanner {
 
     /// The positions of the terms that the name comes close to.
     fn near(&self, ascii: &str, scratch: &mut Scratch) -> Vec<usize> {
-        let mut near = Vec::new();
         let unicode = name::to_unicode(ascii);
-        self.index
-            .near(&unicode, self.aligner.likeness(), scratch, |term| {
-                near.push(term)
-            });
-        near
+        self.index.near(&unicode, self.aligner.likeness(), scratch)
     }
 
     fn add_findings(&self, suspect: &Suspect, terms: &[usize], findings: &mut Vec<Finding>) {

@@ -11,6 +11,7 @@ use super::facts::Facts;
 use super::host::Host;
 use super::lexicon::{Lexicon, Piece, STEPS_A_BIT, Wording};
 use super::ordinary::{Ordinary, is_separator};
+use super::remainder::Remainder;
 use super::term::{A_TYPO, Role, SUBDOMAIN_SLACK, Term};
 use crate::glyph::{is_confusable, is_ideographic};
 use crate::name::to_unicode;
@@ -160,6 +161,7 @@ impl<'a> Placed<'a> {
             && facts.best_abuse <= 0;
         facts.is_ordinary_phrase = (facts.term_in_dictionary == 1 && is_among_words).into();
         facts.evidence = facts.net_surprise + facts.all_lures;
+        facts.remainder = Remainder::shipped().lure(&host.text, &stretch);
         facts.has_echo = (echo > 0).into();
         facts.is_in_subdomain = (stretch.end < host.label.start).into();
         facts.is_on_shared_host = host.is_tenant.into();

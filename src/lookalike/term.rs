@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::brand::Brand;
 use super::facts::Facts;
+use super::known_term::KnownTerm;
 use super::lexicon::{Lexicon, STEPS_A_BIT};
-use super::meanings::meaning;
 use super::ordinary::Ordinary;
 use crate::glyph::is_ideographic;
 
@@ -78,6 +78,7 @@ impl Term {
     pub fn facts(&self, brand: &Brand, lexicon: Lexicon) -> Facts {
         let ordinary = Ordinary::shipped();
         let word = lexicon.word(&self.text).unwrap_or_default();
+        let known = KnownTerm::of(&self.text);
         let share = match self.role {
             Role::Core => 100 * self.text.len() / brand.label().chars().count(),
             _ => 100,
@@ -91,7 +92,8 @@ impl Term {
             term_sites: word.sites.into(),
             term_abuse: word.abuse.into(),
             term_company: word.company.into(),
-            term_meaning: meaning(&self.text).into(),
+            term_meaning: known.meaning.into(),
+            term_usage: known.usage.into(),
             ..Facts::default()
         }
     }

@@ -47,25 +47,41 @@ pub fn label_to_ascii(label: &str) -> Option<Cow<'_, str>> {
     idna::punycode::encode_str(label).map(|encoded| Cow::Owned(format!("xn--{encoded}")))
 }
 
+const STRAY: u8 = 1;
+const DOT: u8 = 2;
+
+/// What each byte is, as flags. A table, since every line of a feed is checked.
+static BYTE_FLAGS: [u8; 256] = {
+    let mut table = [STRAY; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => 0,
+            b'.' => DOT,
+            _ => STRAY,
+        };
+        byte += 1;
+    }
+    table
+};
+
 fn is_host_byte(byte: u8) -> bool {
-    byte.is_ascii_lowercase()
-        | byte.is_ascii_digit()
-        | (byte == b'-')
-        | (byte == b'.')
-        | (byte == b'_')
+    BYTE_FLAGS[usize::from(byte)] != STRAY
 }
 
 fn check(ascii: &str) -> Result<(), NotAName> {
     let bytes = ascii.as_bytes();
     // Folded without an early exit, since nearly every line of a feed passes and branches cost more.
-    let (mut clean, mut doubled, mut last_dot, mut previous) = (true, false, 0, b'.');
-    for (at, &byte) in bytes.iter().enumerate() {
-        clean &= is_host_byte(byte);
-        doubled |= (byte == b'.') & (previous == b'.');
-        last_dot = if byte == b'.' { at } else { last_dot };
-        previous = byte;
+    let mut any = 0;
+    let mut twice_running = 0;
+    let mut previous = DOT;
+    for &byte in bytes {
+        let flags = BYTE_FLAGS[usize::from(byte)];
+        any |= flags;
+        twice_running |= flags & previous;
+        previous = flags;
     }
-    if !clean {
+    if any & STRAY != 0 {
         let stray = ascii
             .chars()
             .find(|&c| !c.is_ascii() || !is_host_byte(c as u8));
@@ -73,9 +89,11 @@ fn check(ascii: &str) -> Result<(), NotAName> {
     }
     match bytes {
         [] => Err(NotAName::Empty),
-        _ if doubled || previous == b'.' => Err(NotAName::EmptyLabel),
-        _ if last_dot == 0 => Err(NotAName::NoSuffix),
-        _ if bytes[last_dot + 1..].iter().all(u8::is_ascii_digit) => Err(NotAName::Numeric),
+        _ if (twice_running | previous) == DOT => Err(NotAName::EmptyLabel),
+        _ if any != DOT => Err(NotAName::NoSuffix),
+        _ if bytes.iter().rfind(|byte| !byte.is_ascii_digit()) == Some(&b'.') => {
+            Err(NotAName::Numeric)
+        }
         _ if bytes.len() > MAX_LABEL
             && (bytes.len() > MAX_NAME || ascii.split('.').any(|l| l.len() > MAX_LABEL)) =>
         {

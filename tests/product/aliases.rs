@@ -208,3 +208,24 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+#[ignore = "needs an installed Chinese font"]
+fn a_chinese_character_that_is_only_drawn_alike_is_a_disguise_of_a_whole_name() {
+    // Unicode links neither 末 to 未, nor 猫 to anything here.
+    let feed = "末来银行.com\n猫来银行.com\n末来银行登录.com\n";
+    let folder = Folder::with(&[("brands", "未来银行.com\n"), ("feed", feed)]);
+    for options in ["", "--project p"] {
+        let rows = folder.rows(&format!("scan --brands brands feed {options}"));
+        let found = Vec::from_iter(rows.iter().map(|row| (&*row["unicode"], &*row["level"])));
+        let expected = [
+            ("末来银行.com", "high"),
+            ("末来银行登录.com", "low"),
+            ("猫来银行.com", "low"),
+        ];
+        assert_eq!(found[0], expected[0]);
+        assert!(expected.iter().all(|one| found.contains(one)), "{found:?}");
+    }
+    let variants = folder.rows("variants 未来银行.com --limit 300");
+    assert!(variants.iter().any(|row| row["unicode"] == "末来银行.com"));
+}

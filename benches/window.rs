@@ -13,15 +13,18 @@ fn main() {
     divan::main();
 }
 
-#[divan::bench(args = [100, 1_000_000], sample_count = 300)]
-fn findings(bencher: Bencher, count: usize) {
+#[divan::bench(args = [(100, false), (1_000_000, false), (1_000_000, true)], sample_count = 300)]
+fn findings(bencher: Bencher, (count, is_folded): (usize, bool)) {
     let feed: String = (0..count)
         .map(|at| format!("acmebank-login-{at}.top\n"))
         .collect();
     let folder = Folder::with(&[("brands.txt", "acmebank.com"), ("feed.txt", &feed)]);
     folder.list("scan --brands brands.txt feed.txt --project p");
     let mut window = folder.window(Start::Project(folder.path("p")));
-    window.see(&counted(count, "name")).see("The Identifier");
+    if !is_folded {
+        window.click("Fold campaigns");
+    }
+    window.see(&counted(count, "name")).settle();
     bencher.bench_local(|| window.0.step());
 }
 

@@ -18,6 +18,8 @@ pub mod lookup;
 
 pub mod import;
 
+pub mod campaign;
+
 pub mod family;
 
 pub mod vision;

@@ -14,7 +14,7 @@ use crate::calendar::{Period, parse_day};
 use crate::lookalike::Sensitivity;
 use crate::project::{Filter, List, ListId, Project, Status};
 use crate::tasks::export::{self, Owner};
-use crate::tasks::sheets;
+use crate::tasks::{campaigns, sheets};
 
 /// Print a project's findings
 #[derive(clap::Args)]
@@ -33,6 +33,9 @@ pub struct Findings {
     /// Only what was seen in the lists of this name, or whose names have this in them. May be repeated
     #[arg(long, value_name = "NAME")]
     source: Vec<String>,
+    /// Only the names in the campaign of this title
+    #[arg(long, value_name = "TITLE")]
+    campaign: Option<String>,
     /// How faint a resemblance to include [default: the project's]
     #[arg(long, value_parser = one_of::<Sensitivity>())]
     sensitivity: Option<Sensitivity>,
@@ -51,7 +54,12 @@ impl Findings {
         for name in &self.source {
             sources.extend(lists_named(&lists, name)?);
         }
+        let campaign = self
+            .campaign
+            .as_ref()
+            .map(|title| campaigns::titled(&project, title));
         let filter = Filter {
+            campaign: campaign.transpose()?,
             sensitivity: self.sensitivity,
             statuses: self.status.clone(),
             first_seen: Period {
@@ -64,7 +72,8 @@ impl Findings {
         };
         let (cases, remark) = export::findings(&project, &filter, self.output.export())?;
         let brands = project.brands()?;
-        let mut sheet = sheets::cases(&cases, &brands, &lists);
+        let campaigns = project.campaigns_of(&cases)?;
+        let mut sheet = sheets::cases(&cases, &brands, &lists, &campaigns);
         // With --unconfirmed, a blocklist still holds dismissed names only if they are asked for.
         if self.status.contains(&Status::Dismissed) {
             sheet = sheet.cleared_where(|_| false);

@@ -3,6 +3,7 @@
 mod args;
 mod backup;
 mod brands;
+mod campaigns;
 mod choice;
 mod classify;
 mod families;
@@ -10,6 +11,7 @@ mod findings;
 mod learning;
 mod lookup;
 mod mark;
+mod merge;
 mod names;
 mod output;
 mod report;
@@ -55,10 +57,12 @@ enum Command {
     Scan(scan::Scan),
     Findings(findings::Findings),
     Mark(mark::MarkNames),
+    Campaigns(campaigns::Campaigns),
     Brands(brands::Brands),
     Learning(learning::Learning),
     Report(report::Report),
     Backup(backup::Backup),
+    Merge(merge::Merge),
     Variants(variants::Variants),
     Compare(names::Compare),
     Phishgan(vision::Phishgan),
@@ -89,6 +93,8 @@ impl Command {
             Self::Scan(command) => command.run(progress),
             Self::Findings(command) => command.run(),
             Self::Mark(command) => command.run(),
+            Self::Campaigns(command) => command.run(),
+            Self::Merge(command) => command.run(),
             Self::Learning(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Variants(command) => command.run(progress),

@@ -120,11 +120,15 @@ impl<'a> Sheet<'a> {
                 .find(|(own, _)| *own == title)
                 .map(|(_, cell)| cell(row).text().into_owned())
         };
-        match (cell("brand"), cell("reason")) {
+        let why = match (cell("brand"), cell("reason")) {
             (Some(brand), Some(reason)) if brand.is_empty() => reason,
             (Some(brand), Some(reason)) => format!("Imitates {brand}. {reason}"),
             (Some(brand), None) => format!("A possible variant of {brand}."),
             _ => "Listed or predicted by Glyphwatch.".to_owned(),
+        };
+        match cell("campaign").filter(|campaign| !campaign.is_empty()) {
+            Some(campaign) => format!("{why} Campaign: {campaign}"),
+            None => why,
         }
     }
 

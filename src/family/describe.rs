@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::cluster::Clustering;
 use super::{body_and_suffix, common_suffixes};
 use crate::compute::map::t_sne;
-use crate::name::Name;
+use crate::name::{Name, series};
 
 /// A family is described from this many of its names.
 const STUDIED: usize = 4000;
@@ -133,7 +133,7 @@ fn describe(members: Vec<&Name>, everywhere: &FxHashMap<&str, f32>, rng: &mut Rn
     }
     let share =
         |(text, count): (&str, usize)| (text.to_owned(), count as f32 / studied.len() as f32);
-    let template = |name: &&Name| name.ascii().replace(|c: char| c.is_ascii_digit(), "#");
+    let template = |name: &&Name| series::template(name.ascii());
     let templates = studied
         .iter()
         .map(template)

@@ -31,6 +31,25 @@ pub struct Marked {
 }
 
 impl Marked {
+    /// As [`Self::coloured`], with these characters on a tint and the rest paler.
+    pub fn spotlit(&self, characters: Range<usize>, inks: Inks) -> RgbaImage {
+        const TINT_ALPHA: u8 = 44;
+        const PALE: f32 = 0.72;
+        let spans = self.drawing.spans.get(characters).unwrap_or_default();
+        let mut picture = self.coloured(inks.text, Some(inks.added));
+        let [r, g, b] = inks.lost;
+        for (x, _, pixel) in picture.enumerate_pixels_mut() {
+            if spans.iter().any(|span| span.contains(&(x as f32 + 0.5))) {
+                let mut tinted = Rgba([r, g, b, TINT_ALPHA]);
+                tinted.blend(pixel);
+                *pixel = tinted;
+            } else if !spans.is_empty() {
+                pixel[3] = (f32::from(pixel[3]) * PALE) as u8;
+            }
+        }
+        picture
+    }
+
     /// On a clear ground, with the changed characters coloured and underlined, so that colour is not the only sign.
     pub fn coloured(&self, text: [u8; 3], mark: Option<[u8; 3]>) -> RgbaImage {
         let ink = &self.drawing.ink;

@@ -1,15 +1,18 @@
 //! A name that imitates a brand, and the ways in which it does.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
+use super::anatomy::Anatomy;
 use super::host::Host;
 use super::lessons::Precedent;
 use super::reason::Explanation;
 use super::scale::{Score, Sensitivity};
 use super::signals::Signals;
 use super::term::Role;
-use super::traits::{Traits, words_beside};
+use super::traits::Traits;
 use super::weighing;
 use crate::name::{Name, inert, to_unicode};
 
@@ -131,14 +134,20 @@ impl Finding {
         }
     }
 
-    /// The words that stand beside the brand in the name.
-    pub fn added_words(&self) -> Vec<String> {
+    /// `None` if its spelling is like no brand.
+    pub fn anatomy(&self) -> Option<Anatomy> {
         let host = Host::new(self.name.ascii());
-        let signals = self.unpacked(&host).signals;
-        signals
-            .iter()
-            .flat_map(|signals| words_beside(&host, signals))
-            .collect()
+        Some(Anatomy::of(&host, &self.unpacked(&host).signals?))
+    }
+
+    /// The characters of the name that imitate the brand, and those of them that were changed.
+    pub fn imitation(&self) -> Option<(Range<usize>, Vec<usize>)> {
+        let alignment = self
+            .unpacked(&Host::new(self.name.ascii()))
+            .signals?
+            .alignment;
+        let changed = alignment.edits.into_iter().flat_map(|edit| edit.text);
+        Some((alignment.stretch, changed.collect()))
     }
 
     /// The alias that the name imitates, as it would stand in a name.
@@ -158,6 +167,15 @@ impl Finding {
         let site_start = host.text.len() - to_unicode(self.name.site()).chars().count();
         let signals = self.unpacked(host).signals;
         site_start == 0 || signals.is_some_and(|seen| seen.alignment.stretch.start >= site_start)
+    }
+
+    /// The site, if it is that which imitates.
+    pub fn imitating_site(&self) -> Option<Name> {
+        self.name
+            .site()
+            .parse()
+            .ok()
+            .filter(|_| self.site_imitates())
     }
 
     /// Sorts the worst first.

@@ -1,6 +1,7 @@
 //! Which names imitate a brand, how strongly, and why.
 
 mod align;
+mod anatomy;
 mod brand;
 mod company;
 mod compare;
@@ -30,6 +31,7 @@ mod weighing;
 mod word_hash;
 
 pub use align::Aligner;
+pub use anatomy::Anatomy;
 pub use brand::{Brand, spellings};
 pub use compare::{MAX_COMPARED, disguise_bits};
 pub use finding::{Finding, Kind, Kinds, Tie};

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use super::anatomy::Anatomy;
 use super::host::Host;
-use super::lexicon::Lexicon;
 use super::scale::Score;
 use super::score::is_exact_disguise;
 use super::signals::Signals;
@@ -52,7 +52,7 @@ impl Traits {
         for about in &vague {
             traits.add(brand, about);
         }
-        for word in words_beside(&host, signals) {
+        for word in Anatomy::of(&host, signals).words() {
             traits.add("", format_args!("word {word}"));
             traits.add(brand, format_args!("word {word}"));
         }
@@ -95,19 +95,4 @@ impl Traits {
     pub fn unpacked(bytes: &[u8]) -> Self {
         postcard::from_bytes(bytes).unwrap_or_default()
     }
-}
-
-/// The words that the name's owner put beside the brand.
-pub(super) fn words_beside(host: &Host, signals: &Signals) -> Vec<String> {
-    let stretch = &signals.alignment.stretch;
-    let wording = Lexicon::shipped().read_words(&host.text);
-    let before = wording.back_from(host.body.start..stretch.start);
-    let after = wording.on_from(stretch.end + signals.echo..host.body.end);
-    let mut words = Vec::new();
-    for piece in before.chain(after) {
-        if piece.range().len() > 1 {
-            words.push(String::from_iter(&host.text[piece.range()]));
-        }
-    }
-    words
 }

@@ -4,6 +4,8 @@ mod assemble;
 mod inert;
 mod parse;
 mod parts;
+mod pattern;
+pub mod series;
 mod site;
 
 use std::borrow::Cow;
@@ -16,6 +18,7 @@ pub use assemble::fingerprint;
 pub use inert::{inert, is_invisible};
 pub use parse::{NotAName, label_to_ascii, normalize};
 pub use parts::Parts;
+pub use pattern::Pattern;
 pub use site::is_provider;
 
 pub const MAX_LABEL: usize = 63;

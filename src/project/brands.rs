@@ -126,6 +126,7 @@ impl Project {
             // While they were the user's own, they were not scored against other brands.
             let scorer = project.scorer(brands)?;
             project.score(&scorer, &released)?;
+            project.reapply_brand_rules()?;
             project.renew_findings_edition()?;
             Ok(removed)
         })

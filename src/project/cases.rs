@@ -1,24 +1,26 @@
 //! Asks for the findings that a screen or a command shows.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::slice::ParallelSliceMut;
 use rusqlite::functions::FunctionFlags;
-use rusqlite::types::Value;
 use rusqlite::{Row, params_from_iter};
 use strum::IntoEnumIterator;
 
 use super::Project;
-use super::checks::CheckId;
-use super::columns::{count, json_list, parsed, parsed_or_null, shown};
+use super::campaigns::CampaignId;
+use super::columns::{count, parsed, parsed_or_null, shown};
 use super::decisions::Status;
+use super::filter::{Conditions, Filter, text};
 use super::hosts::{Seen, backwards};
 use super::lists::ListId;
+use super::search::Search;
 use super::standing::{Hider, Standing};
-use crate::calendar::{Period, days_after};
-use crate::lookalike::{Finding, Kind, Kinds, Lessons, Level, Score, Sensitivity, Traits};
-use crate::name::{Name, to_unicode};
+use crate::lookalike::{Finding, Kinds, Lessons, Score, Sensitivity, Traits};
+use crate::name::Name;
 
 /// A host without findings still has a row, with nulls for them.
 const TABLES: &str =
@@ -35,127 +37,14 @@ pub struct Case {
     pub last_seen: Seen,
     /// The list that had it first. `None` if only the user has added it.
     pub source: Option<ListId>,
+    pub campaign: Option<CampaignId>,
 }
 
-/// The default lets through all that is in view.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Filter {
-    /// In place of each brand's own, and the project's.
-    pub sensitivity: Option<Sensitivity>,
-    /// Part of a name or of a note.
-    pub search: String,
-    /// This name and the hosts under it.
-    pub under: Option<Name>,
-    pub brand: Option<Name>,
-    pub level: Option<Level>,
-    pub kind: Option<Kind>,
-    /// Any of these. Empty for all.
-    pub statuses: Vec<Status>,
-    /// Only what counts as an imitation: not dismissed, not the user's own, and either like a brand
-    /// or confirmed.
-    pub only_imitations: bool,
-    pub first_seen: Period,
-    /// Seen in any of these. Empty for all.
-    pub sources: Vec<ListId>,
-    /// Found first by any of these. Empty for all.
-    pub new_in: Vec<CheckId>,
-    /// What this hides, in place of what shows.
-    pub hidden_by: Option<Hider>,
-    /// What would show but for the decisions on other names, in place of what shows.
-    pub is_hidden_by_learning: bool,
-}
-
-/// The conditions of a statement, with the values for their question marks.
-#[derive(Default)]
-struct Conditions {
-    sql: Vec<String>,
-    values: Vec<Value>,
-}
-
-impl Conditions {
-    fn require<const N: usize>(&mut self, sql: &str, values: [Value; N]) {
-        self.sql.push(format!("({sql})"));
-        self.values.extend(values);
-    }
-
-    fn text(&self) -> String {
-        self.sql.join(" AND ")
-    }
-}
-
-fn text(value: impl ToString) -> Value {
-    Value::Text(value.to_string())
-}
-
-impl Filter {
-    pub fn hidden_by_learning() -> Self {
-        Self {
-            is_hidden_by_learning: true,
-            ..Self::default()
-        }
-    }
-
-    /// `score` is the SQL for one.
-    fn on_findings(&self, score: &str, conditions: &mut Conditions) {
-        if let Some(brand) = &self.brand {
-            conditions.require("b.domain = ?", [text(brand)]);
-        }
-        if let Some(scores) = self.level.map(Level::scores) {
-            let bounds = [scores.start.0.max(1).into(), (scores.end.0 - 1).into()];
-            conditions.require(&format!("{score} BETWEEN ? AND ?"), bounds);
-        }
-        if let Some(kind) = self.kind {
-            let mut kinds = Kinds::default();
-            kinds.add(kind);
-            conditions.require("f.kinds & ?", [kinds.0.into()]);
-        }
-        if !self.new_in.is_empty() {
-            let checks = text(json_list(self.new_in.iter().map(|check| check.0)));
-            conditions.require(
-                "f.first_check IN (SELECT value FROM json_each(?))",
-                [checks.clone()],
-            );
-            // It follows from the first, but lets SQLite start from the day's sightings.
-            let sql = "h.id IN (SELECT host FROM json_each(?)
-                       CROSS JOIN checked_lists c ON c.check_id = value
-                       CROSS JOIN sightings s ON s.list = c.list AND s.check_id = c.check_id)";
-            conditions.require(sql, [checks]);
-        }
-    }
-
-    fn on_hosts(&self, conditions: &mut Conditions) {
-        if let Some(name) = &self.under {
-            let start = backwards(name.ascii());
-            let bounds = [text(&start), text(start + "~")];
-            conditions.require("h.backwards >= ? AND h.backwards < ?", bounds);
-        }
-        if !self.statuses.is_empty() {
-            let statuses = json_list(self.statuses.iter().copied().map(<&str>::from));
-            conditions.require(
-                "h.status IN (SELECT value FROM json_each(?))",
-                [text(statuses)],
-            );
-        }
-        if self.only_imitations {
-            let sql = "NOT h.is_own AND h.status <> 'dismissed'
-                       AND (f.score > 0 OR h.status IN ('confirmed', 'reported'))";
-            conditions.require(sql, []);
-        }
-        if let Some(from) = self.first_seen.from {
-            conditions.require("h.first_seen >= ?", [text(from)]);
-        }
-        if let Some(to) = self.first_seen.to {
-            conditions.require("h.first_seen < ?", [text(days_after(to, 1))]);
-        }
-        if !self.sources.is_empty() {
-            let sql =
-                "h.id IN (SELECT host FROM json_each(?) CROSS JOIN sightings ON list = value)";
-            conditions.require(
-                sql,
-                [text(json_list(self.sources.iter().map(|list| list.0)))],
-            );
-        }
-    }
+/// A name that is in view.
+pub(super) struct Listed {
+    pub name: Name,
+    pub status: Status,
+    pub is_pinned: bool,
 }
 
 impl Project {
@@ -163,13 +52,31 @@ impl Project {
     pub fn cases(&self, filter: &Filter) -> Result<Vec<Case>> {
         let columns = "h.name, b.domain, f.score, f.kinds, f.signals, h.status, h.decided_on,
             h.author, h.note, h.noted_on, h.is_own, h.hider, h.first_seen, h.last_seen, h.first_list,
-            f.traits";
+            f.traits, h.campaign";
         let mut cases = self.consistently(|| {
             let lessons = self.lessons()?;
             self.select(columns, filter, |row| read_case(row, &lessons))
         })?;
         cases.par_sort_unstable_by(|a, b| a.finding.rank().cmp(&b.finding.rank()));
         Ok(cases)
+    }
+
+    /// The worst first.
+    pub(super) fn names_in_view(&self, filter: &Filter) -> Result<Vec<Listed>> {
+        let columns = format!("h.name, h.status, {IS_PINNED}, f.score");
+        let mut names = self.select(&columns, filter, |row| {
+            let listed = Listed {
+                name: parsed(row, 0)?,
+                status: parsed(row, 1)?,
+                is_pinned: row.get(2)?,
+            };
+            Ok((Reverse(row.get::<_, Option<u16>>(3)?), listed))
+        })?;
+        names.sort_by_key(|&(score, _)| score);
+        let names = names.into_iter().map(|(_, listed)| listed);
+        Ok(names
+            .unique_by(|listed| listed.name.fingerprint())
+            .collect())
     }
 
     /// A name that imitates two brands counts once.
@@ -253,7 +160,9 @@ impl Project {
             filter.on_hosts(&mut conditions);
             if !filter.search.trim().is_empty() {
                 self.define_search(&filter.search)?;
-                conditions.require("is_searched_for(h.name, h.note)", []);
+                let sql = "is_searched_for(h.name, h.note || ' ' ||
+                           coalesce((SELECT title FROM campaigns WHERE id = h.campaign AND is_named), ''))";
+                conditions.require(sql, []);
             }
             let in_view = if filter.is_hidden_by_learning {
                 format!("NOT {IS_PINNED} AND f.score >= {least} AND {score} < {least}")
@@ -287,16 +196,9 @@ impl Project {
 
     /// SQLite itself knows neither punycode nor the case of any letter outside ASCII.
     fn define_search(&self, search: &str) -> Result<()> {
-        let typed = search.trim().to_lowercase();
-        // A pasted link or defanged name finds its host.
-        let host = typed.parse::<Name>().ok();
+        let search = Search::parse(search)?;
         let is_searched_for = move |call: &mut rusqlite::functions::Context| {
-            let name = call.get_raw(0).as_str()?;
-            let note = call.get_raw(1).as_str()?;
-            Ok(name.contains(&typed)
-                || host.as_ref().is_some_and(|host| host.ascii() == name)
-                || to_unicode(name).contains(&typed)
-                || note.to_lowercase().contains(&typed))
+            Ok(search.finds(call.get_raw(0).as_str()?, call.get_raw(1).as_str()?))
         };
         let flags = FunctionFlags::SQLITE_UTF8;
         Ok(self
@@ -341,5 +243,6 @@ fn read_case(row: &Row, lessons: &Lessons) -> Result<Case> {
         first_seen: parsed(row, 12)?,
         last_seen: parsed(row, 13)?,
         source: row.get::<_, Option<i64>>(14)?.map(ListId),
+        campaign: row.get::<_, Option<i64>>(16)?.map(CampaignId),
     })
 }

@@ -94,6 +94,7 @@ impl Project {
             let scorer = project.scorer(project.brands()?)?;
             project.score(&scorer, &hosts)?;
             project.refresh_standings(&hosts)?;
+            project.fold_into_campaigns(&hosts)?;
             let claim = "UPDATE findings SET first_check = ? WHERE first_check IS NULL
                          AND host IN (SELECT value FROM json_each(?))";
             let ids = json_list(hosts.iter().map(|host| host.id));

@@ -10,8 +10,9 @@ use super::Project;
 use super::columns::{parsed, shown};
 use super::faults::DAMAGED;
 use super::hosts::{Host, Seen};
+use crate::calendar::spoken_time;
 use crate::lookalike::Tie;
-use crate::name::Name;
+use crate::name::{Name, inert};
 
 /// `GLYPHWATCH_AUTHOR`, or else the name of whoever is logged in.
 static USER: LazyLock<String> = LazyLock::new(|| {
@@ -54,12 +55,20 @@ pub enum Status {
 }
 
 impl Status {
+    /// For people, to whom "new" means recently arrived. Scripts say `new`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::New => "undecided",
+            decided => decided.into(),
+        }
+    }
+
     pub fn is_proven_bad(self) -> bool {
         matches!(self, Self::Confirmed | Self::Reported)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StatusChange {
     Keep,
     Set(Status),
@@ -86,7 +95,7 @@ impl StatusChange {
 }
 
 /// What to change about a name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mark {
     pub name: Name,
     pub status: StatusChange,
@@ -113,12 +122,48 @@ impl Mark {
 }
 
 /// A mark, with who made it and when.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Decision {
     pub mark: Mark,
     pub time: Timestamp,
     /// Empty in a project from before authors were recorded.
     pub author: String,
+}
+
+impl Decision {
+    fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            mark: Mark {
+                name: parsed(row, 0)?,
+                status: StatusChange::read(row, 1)?,
+                note: row.get(2)?,
+            },
+            time: Timestamp::from_microsecond(row.get(3)?)
+                .ok()
+                .context(DAMAGED)?,
+            author: shown(row, 4)?,
+        })
+    }
+
+    /// `2 Jan 2027, 14:45, Jo: confirmed, “Copies us”`, safe to show.
+    pub fn described(&self) -> String {
+        let mut parts = Vec::new();
+        match self.mark.status {
+            StatusChange::Keep => {}
+            StatusChange::Set(status) => parts.push(status.word().to_owned()),
+            StatusChange::Withdraw => parts.push("taken back".to_owned()),
+        }
+        match self.mark.note.as_deref() {
+            None => {}
+            Some("") => parts.push("note removed".to_owned()),
+            Some(note) => parts.push(format!("“{}”", inert(note))),
+        }
+        let mut text = spoken_time(self.time);
+        if !self.author.is_empty() {
+            text += &format!(", {}", self.author);
+        }
+        format!("{text}: {}", parts.join(", "))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -142,7 +187,7 @@ pub(super) struct OwnDecision {
 impl Project {
     /// Who makes the decisions from here on, in place of whoever is logged in.
     pub fn set_author(&mut self, author: &str) {
-        self.author = Some(author.trim().to_owned());
+        self.author = Some(author.trim().to_owned()).filter(|name| !name.is_empty());
     }
 
     pub(super) fn own_decision(&self, name: &str) -> Result<OwnDecision> {
@@ -171,26 +216,52 @@ impl Project {
     pub fn history(&self, name: &Name) -> Result<Vec<Decision>> {
         let sql = "SELECT name, status, note, time, author FROM decisions
                    WHERE name IN (SELECT value FROM json_each(?)) ORDER BY id DESC";
-        self.rows(sql, [super::columns::json_list(name.up_to_site())], |row| {
-            Ok(Decision {
-                mark: Mark {
-                    name: parsed(row, 0)?,
-                    status: StatusChange::read(row, 1)?,
-                    note: row.get(2)?,
-                },
-                time: Timestamp::from_microsecond(row.get(3)?)
-                    .ok()
-                    .context(DAMAGED)?,
-                author: shown(row, 4)?,
-            })
-        })
+        self.rows(
+            sql,
+            [super::columns::json_list(name.up_to_site())],
+            Decision::read,
+        )
+    }
+
+    /// In the order in which they count.
+    pub(super) fn all_decisions(&self) -> Result<Vec<Decision>> {
+        let sql = "SELECT name, status, note, time, author FROM decisions ORDER BY id";
+        self.rows(sql, [], Decision::read)
+    }
+
+    pub(super) fn replace_decisions<'d>(
+        &self,
+        all: impl Iterator<Item = &'d Decision>,
+    ) -> Result<()> {
+        self.execute("DELETE FROM decisions", [])?;
+        for decision in all {
+            self.insert_decision(decision)?;
+        }
+        Ok(())
+    }
+
+    /// Who makes the decisions.
+    pub fn author(&self) -> String {
+        self.author.clone().unwrap_or_else(|| USER.clone())
+    }
+
+    /// A decision that a person asked for beforehand.
+    pub(super) fn record(&self, mark: Mark, author: &str) -> Result<()> {
+        let decision = Decision {
+            mark,
+            time: Timestamp::now(),
+            author: author.to_owned(),
+        };
+        self.insert_decision(&decision)?;
+        self.refresh_standings_under(&decision.mark.name)?;
+        Ok(())
     }
 
     /// A mark that changes nothing leaves no trace in the history.
     pub fn mark(&mut self, marks: &[Mark]) -> Result<Marked> {
         self.write(|project| {
             let mut marked = Marked::default();
-            let author = project.author.clone().unwrap_or_else(|| USER.clone());
+            let author = project.author();
             for mark in marks {
                 let Some((mark, undo)) = project.effect_of(mark)? else {
                     continue;
@@ -265,7 +336,10 @@ impl Project {
     }
 
     /// Brings the hosts under the names into line. Returns the names that had none, and were added.
-    fn follow_decisions_on<'n>(&self, names: impl Iterator<Item = &'n Name>) -> Result<Vec<Name>> {
+    pub(super) fn follow_decisions_on<'n>(
+        &self,
+        names: impl Iterator<Item = &'n Name>,
+    ) -> Result<Vec<Name>> {
         let mut hosts = Vec::new();
         let mut added = Vec::new();
         for name in names {
@@ -283,6 +357,7 @@ impl Project {
         }
         hosts.extend(added.iter().cloned());
         self.refresh_standings(&hosts)?;
+        self.fold_into_campaigns(&added)?;
         Ok(added.into_iter().map(|host| host.name).collect())
     }
 
@@ -306,6 +381,7 @@ impl Project {
             let scorer = project.scorer(project.brands()?)?;
             project.score(&scorer, &hosts)?;
             project.refresh_standings(&hosts)?;
+            project.fold_into_campaigns(&hosts)?;
             project.renew_findings_edition()
         })
     }

@@ -29,12 +29,22 @@ pub struct Reopened {
 
 impl Project {
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_and(path, Self::bring_up_to_date)
+    }
+
+    /// To be read. Not even an update of its format changes the file.
+    pub(super) fn open_copy(path: &Path) -> Result<Self> {
+        Self::open_and(path, Self::become_stand_in)
+    }
+
+    fn open_and(path: &Path, prepare: fn(&mut Self) -> Result<()>) -> Result<Self> {
         ensure!(
             path.exists(),
             "The project {} does not exist",
             path.display()
         );
-        Self::connect(path).with_context(|| format!("Cannot open the project {}", path.display()))
+        Self::connect(path, prepare)
+            .with_context(|| format!("Cannot open the project {}", path.display()))
     }
 
     /// `None` if there is no such file yet.
@@ -96,7 +106,7 @@ impl Project {
         }
     }
 
-    fn connect(path: &Path) -> Result<Self> {
+    fn connect(path: &Path, prepare: fn(&mut Self) -> Result<()>) -> Result<Self> {
         // An absolute path cannot be mistaken for one of SQLite's `file:` addresses.
         let path = std::path::absolute(path)?;
         ensure!(path.metadata()?.is_file(), "it is not a file");
@@ -105,7 +115,7 @@ impl Project {
         let mut project = Self::around(db, path);
         project.refuse_newer_format()?;
         project.stamp = Some(soundness::verify(&project.db, &project.path)?);
-        project.bring_up_to_date()?;
+        prepare(&mut project)?;
         Ok(project)
     }
 
@@ -145,7 +155,7 @@ impl Project {
     }
 
     fn reopen(&mut self) -> Result<()> {
-        let mut fresh = Self::connect(&self.path)?;
+        let mut fresh = Self::connect(&self.path, Self::bring_up_to_date)?;
         fresh.author = self.author.clone();
         // A project of another identity was put here on purpose, and these decisions are not its own.
         let is_same_project = self.identity().is_err() || self.identity()? == fresh.identity()?;

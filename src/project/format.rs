@@ -14,7 +14,11 @@ use crate::export::draft_beside;
 use crate::name::Name;
 
 /// Step N makes format N of the one before. A released step never changes.
-const STEPS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
+const STEPS: [&str; 3] = [
+    include_str!("format-1.sql"),
+    include_str!("format-2.sql"),
+    include_str!("format-3.sql"),
+];
 
 impl Project {
     fn format(&self) -> Result<usize> {
@@ -41,6 +45,11 @@ impl Project {
             return self.update_format();
         }
         // On a read-only drive it can still be looked at.
+        self.become_stand_in()
+    }
+
+    /// Goes on with an updated copy, and leaves the file as it is.
+    pub(super) fn become_stand_in(&mut self) -> Result<()> {
         let mut stand_in = connection(Path::new(""))?;
         rusqlite::backup::Backup::new(&self.db, &mut stand_in)?.run_to_completion(
             i32::MAX,
@@ -83,7 +92,7 @@ impl Project {
             project
                 .db
                 .pragma_update(None, "user_version", STEPS.len() as u32)?;
-            if !project.is_scored_by_this_program()? {
+            if format < STEPS.len() || !project.is_scored_by_this_program()? {
                 project.derive_everything()?;
                 tracing::info!(format, took = ?started.elapsed(), "brought a project up to date");
             }

@@ -161,6 +161,11 @@ impl Project {
                 self.execute("DELETE FROM hosts WHERE id = ?", [host.id])?;
             }
         }
+        self.execute(
+            "DELETE FROM clues WHERE host NOT IN (SELECT id FROM hosts)",
+            [],
+        )?;
+        self.drop_emptied_campaigns()?;
         self.renew_findings_edition()
     }
 }

@@ -14,7 +14,7 @@ use crate::calendar;
 use crate::import::{Reading, Skipped, Tally, date_in_title};
 use crate::name::{Name, inert};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ListId(pub(super) i64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]

@@ -1,10 +1,11 @@
 //! The project: one SQLite file, and the only SQL. Every method that writes is one transaction.
 //!
 //! It stores what was seen: sightings, signals, decisions, observations and analyses.
-//! `scoring.rs` and `standing.rs` derive the rest, and keep it in step.
+//! `scoring.rs`, `standing.rs` and `folding.rs` derive the rest, and keep it in step.
 
 mod analyses;
 mod brands;
+mod campaigns;
 mod cases;
 mod checks;
 mod columns;
@@ -12,14 +13,18 @@ mod copies;
 mod decisions;
 mod faults;
 mod file;
+mod filter;
+mod folding;
 mod fonts;
 mod format;
 mod hosts;
 mod learning;
 mod lists;
+mod merging;
 mod observations;
 mod rules;
 mod scoring;
+mod search;
 mod settings;
 mod soundness;
 mod standing;
@@ -31,15 +36,18 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, Params, Row};
 
 pub use analyses::{Edition, Slot};
-pub use cases::{Case, Filter};
+pub use campaigns::{Campaign, CampaignId, Campaigns};
+pub use cases::Case;
 pub use checks::{Check, CheckId, CheckedList, Receipt, Sighting};
 pub use decisions::{Decision, Mark, Marked, Status, StatusChange};
 pub use faults::plainly;
 pub use file::{Reopened, is_project};
+pub use filter::{Filter, Resemblance};
 pub use fonts::{FontKey, LoadedFonts, StoredFont};
 pub use hosts::Seen;
 pub use lists::{List, ListId, Purpose};
-pub use rules::{Rule, RuleId, RuleKind};
+pub use merging::{Conflict, Merged};
+pub use rules::{Preview, Rule, RuleId, RuleKind};
 pub use settings::{Editions, Settings};
 pub use soundness::remember_sound_files_in;
 pub use standing::{Hider, Standing};

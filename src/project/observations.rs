@@ -59,7 +59,7 @@ impl Project {
                 project.execute(sql, (Timestamp::now().as_second(), title))?;
                 import_id = Some(project.db.last_insert_rowid());
             }
-            for (name, seen) in all {
+            for (name, seen) in all.iter_mut() {
                 seen.change = None;
                 let sql =
                     "INSERT INTO observations (name, time, import, facts) VALUES (?, ?, ?, ?)";
@@ -77,7 +77,7 @@ impl Project {
                     }
                 }
             }
-            Ok(())
+            project.fold_by_servers(all.iter().map(|(name, _)| name))
         })
     }
 

@@ -57,6 +57,8 @@ impl Project {
             self.refresh_seen(host)?;
         }
         self.refresh_standings(&hosts)?;
+        self.execute("DELETE FROM clues", [])?;
+        self.fold_into_campaigns(&hosts)?;
         self.set(SCORED_BY, &SCORER_VERSION.to_string())
     }
 
@@ -66,6 +68,7 @@ impl Project {
         if !hosts.is_empty() {
             let scorer = self.scorer(brands.to_vec())?;
             self.score(&scorer, &hosts)?;
+            self.reapply_brand_rules()?;
         }
         self.renew_findings_edition()
     }

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::Project;
 use crate::lookalike::Sensitivity;
+use crate::name::inert;
 
+const TITLE: &str = "title";
 const SENSITIVITY: &str = "sensitivity";
 const LURE_WORDS: &str = "lure words";
 const IGNORES_DECISIONS: &str = "ignores decisions";
@@ -15,6 +17,8 @@ const FINDINGS_EDITION: &str = "findings edition";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
+    /// Safe to show. Empty if the project goes by its file's name.
+    pub title: String,
     pub sensitivity: Sensitivity,
     /// The user's own, separated by commas.
     pub lure_words: String,
@@ -36,11 +40,17 @@ pub struct Editions {
 impl Project {
     pub fn settings(&self) -> Result<Settings> {
         Ok(Settings {
+            title: inert(&self.setting(TITLE)?).into_owned(),
             sensitivity: self.setting(SENSITIVITY)?.parse().unwrap_or_default(),
             lure_words: self.setting(LURE_WORDS)?,
             ignores_decisions: !self.setting(IGNORES_DECISIONS)?.is_empty(),
             is_example: !self.setting(EXAMPLE)?.is_empty(),
         })
+    }
+
+    /// The file keeps its name, which scripts go by.
+    pub fn rename(&mut self, title: &str) -> Result<()> {
+        self.edit(|project| project.set(TITLE, title.trim()))
     }
 
     pub fn set_sensitivity(&mut self, sensitivity: Sensitivity) -> Result<()> {

@@ -12,7 +12,7 @@ use super::columns::parsed;
 use super::decisions::Status;
 use super::hosts::Host;
 use super::lists::{ListId, Purpose};
-use super::rules::{Rule, RuleId};
+use super::rules::{Matcher, RuleId};
 use crate::name::Name;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,16 +82,20 @@ struct Judge<'a> {
     project: &'a Project,
     portfolios: Vec<ListId>,
     known_good: Vec<ListId>,
-    rules: Vec<Rule>,
+    rules: Vec<(RuleId, Matcher)>,
 }
 
 impl<'a> Judge<'a> {
     fn new(project: &'a Project) -> Result<Self> {
+        let mut rules = Vec::new();
+        for (id, rule) in project.rules()? {
+            rules.push((id, Matcher::new(rule)?));
+        }
         Ok(Self {
             project,
             portfolios: project.lists_for(Purpose::Portfolio)?,
             known_good: project.lists_for(Purpose::KnownGood)?,
-            rules: project.rules()?,
+            rules,
         })
     }
 
@@ -156,8 +160,12 @@ impl<'a> Judge<'a> {
                 return Ok(Some(Hider::KnownGood(list)));
             }
         }
-        let rule = self.rules.iter().find(|rule| rule.applies_to(name));
-        Ok(rule.map(|rule| Hider::Rule(rule.id)))
+        for (id, rule) in &self.rules {
+            if rule.applies_to(name, self.project)? {
+                return Ok(Some(Hider::Rule(*id)));
+            }
+        }
+        Ok(None)
     }
 
     fn first_with(&self, lists: &[ListId], name: &str) -> Result<Option<ListId>> {

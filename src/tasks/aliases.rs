@@ -114,7 +114,9 @@ pub fn suggest_raising_words(project: &Project, brand: &Name) -> Result<Vec<Stri
         } else {
             &mut dismissed
         };
-        words.extend(case.finding.added_words().into_iter().unique());
+        if let Some(anatomy) = case.finding.anatomy() {
+            words.extend(anatomy.words().unique().cloned());
+        }
     }
     let mut sites = confirmed.into_iter().counts();
     // Beside an alias, the brand's own label is a word like any other.

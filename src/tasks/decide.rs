@@ -5,6 +5,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::brands;
+use super::query::Rows;
 use crate::name::Name;
 use crate::progress::counted;
 use crate::project::{Case, Mark, Project, Standing, Status, StatusChange};
@@ -34,33 +35,32 @@ pub fn open_hosts<'a>(hosts: &[(&'a Name, &'a Standing)]) -> Vec<(&'a Name, &'a 
     open
 }
 
-/// The site of a row, if a decision on the row covers all of it.
+/// The site of a row's part, if a decision on the part covers all of it.
 ///
 /// `acme.bakery.com` may be a break-in or a tenant, so it says nothing of the rest of `bakery.com`.
-pub fn covered_site(row: &[Case]) -> Option<Name> {
-    let imitating = row.iter().find(|case| case.finding.site_imitates())?;
-    imitating.finding.name.site().parse().ok()
+pub fn covered_site(part: &[Case]) -> Option<Name> {
+    part.iter().find_map(|case| case.finding.imitating_site())
 }
 
-/// What deciding on one row comes to.
-struct RowPlan {
+/// What deciding on one part of a row comes to.
+struct Plan {
+    /// The one that it shows.
+    status: Status,
     /// The names to record the decision on.
     subjects: Vec<Name>,
     /// The statuses of the hosts that it leaves as they are.
     kept: Vec<Status>,
-    /// The name that the row's note is on, if it has one.
-    noted_on: Option<Name>,
+    note: String,
+    /// The name that its note is on, or else where a decision would go.
+    note_subjects: Vec<Name>,
 }
 
-/// `standings` are those of the row's hosts as they are now, which may not be as they were listed.
-fn plan(row: &[Case], standings: &[Standing]) -> RowPlan {
-    let hosts = row
-        .iter()
-        .map(|case| &case.finding.name)
-        .zip(standings)
-        .collect_vec();
+/// `standings` are those of the part's hosts as they are now, which may not be as they were listed.
+fn plan(part: &[Case], standings: &[Standing]) -> Plan {
+    let names = || part.iter().map(|case| &case.finding.name);
+    let hosts = names().zip(standings).collect_vec();
     let open = open_hosts(&hosts);
-    let site = covered_site(row);
+    let site = covered_site(part);
     let subject = |&(name, standing): &(&Name, &Standing)| {
         let nearer = standing
             .decided_on
@@ -68,35 +68,42 @@ fn plan(row: &[Case], standings: &[Standing]) -> RowPlan {
             .filter(|_| has_own_decision(name, standing));
         nearer.or(site.as_ref()).unwrap_or(name).clone()
     };
-    let subjects = open.iter().map(subject).unique().collect_vec();
-    let shown = open.first().map(|(_, standing)| standing.status);
+    let status = open
+        .first()
+        .map_or(Status::New, |(_, standing)| standing.status);
     let is_kept = |&&(name, standing): &&(&Name, &Standing)| {
-        has_own_decision(name, standing) && Some(standing.status) != shown
+        has_own_decision(name, standing) && standing.status != status
     };
-    RowPlan {
-        subjects,
+    let leader = standings.first().cloned().unwrap_or_default();
+    Plan {
+        status,
+        subjects: open.iter().map(subject).unique().collect(),
         kept: hosts
             .iter()
             .filter(is_kept)
             .map(|(_, standing)| standing.status)
             .collect(),
-        noted_on: standings.first().and_then(|leader| leader.noted_on.clone()),
+        note: leader.note,
+        note_subjects: match leader.noted_on.or(site) {
+            Some(subject) => vec![subject],
+            None => names().cloned().collect(),
+        },
     }
 }
 
-fn plans(project: &Project, rows: &[&[Case]]) -> Result<Vec<RowPlan>> {
-    let names = rows
-        .iter()
-        .copied()
-        .flatten()
-        .map(|case| &case.finding.name);
-    let standings = project.standings(names)?;
+/// For each of the chosen rows, a plan for each part.
+fn plans(project: &Project, rows: &Rows, chosen: &[usize]) -> Result<Vec<Vec<Plan>>> {
+    let cases = chosen.iter().flat_map(|&row| rows.cases(row));
+    let standings = project.standings(cases.map(|case| &case.finding.name))?;
     let mut rest = standings.as_slice();
     let mut plans = Vec::new();
-    for row in rows {
-        let (own, later) = rest.split_at(row.len());
-        plans.push(plan(row, own));
-        rest = later;
+    for &row in chosen {
+        let of_row = plans.push_mut(Vec::new());
+        for part in rows.parts(row) {
+            let (own, later) = rest.split_at(part.len());
+            of_row.push(plan(part, own));
+            rest = later;
+        }
     }
     Ok(plans)
 }
@@ -109,38 +116,58 @@ pub struct Decided {
     pub remark: Option<String>,
 }
 
-pub fn decide_rows(project: &mut Project, rows: &[&[Case]], status: Status) -> Result<Decided> {
+/// Decides each row's undecided names. Of a row that has none, it changes those that agree with its worst.
+pub fn decide_rows(
+    project: &mut Project,
+    rows: &Rows,
+    chosen: &[usize],
+    status: Status,
+) -> Result<Decided> {
     project.write(|project| {
-        let plans = plans(project, rows)?;
-        let kept = plans.iter().flat_map(|plan| &plan.kept);
-        let kept = kept.filter(|&&kept| kept != status).count();
-        let subjects = plans.into_iter().flat_map(|plan| plan.subjects).unique();
+        let mut subjects = Vec::new();
+        let mut kept = 0;
+        for parts in plans(project, rows, chosen)? {
+            let statuses = parts.iter().map(|part| part.status);
+            let shown = statuses.find_or_first(|&status| status == Status::New);
+            for part in parts {
+                if Some(part.status) == shown {
+                    subjects.extend(part.subjects);
+                } else if part.status != status {
+                    kept += part.subjects.len();
+                }
+                kept += part.kept.iter().filter(|&&own| own != status).count();
+            }
+        }
         let marks = subjects
-            .map(|name| Mark::status(name, status))
-            .collect_vec();
+            .into_iter()
+            .unique()
+            .map(|name| Mark::status(name, status));
         let remark = format!("{} kept a decision of its own.", counted(kept, "host"));
         Ok(Decided {
-            undo: project.mark(&marks)?.undo,
+            undo: project.mark(&marks.collect_vec())?.undo,
             remark: (kept > 0).then_some(remark),
         })
     })
 }
 
-/// Puts a note where each row's note is, or else where a decision would go. It replaces what was
-/// saved of it since it was `begun`. Returns the marks that would undo it.
+/// Replaces the note that each row shows, and what was saved of this one since it was `begun`.
+/// A name in a campaign that has another note keeps it. Returns the marks that would undo it.
 pub fn note_rows(
     project: &mut Project,
-    rows: &[&[Case]],
+    rows: &Rows,
+    chosen: &[usize],
     note: &str,
     begun: Timestamp,
 ) -> Result<Vec<Mark>> {
     project.write(|project| {
         project.forget_notes_since(begun)?;
         let mut subjects = Vec::new();
-        for (plan, row) in plans(project, rows)?.into_iter().zip(rows) {
-            match plan.noted_on.or(covered_site(row)) {
-                Some(subject) => subjects.push(subject),
-                None => subjects.extend(row.iter().map(|case| case.finding.name.clone())),
+        for parts in plans(project, rows, chosen)? {
+            let shown = parts.first().map(|part| part.note.clone());
+            for part in parts {
+                if part.note.is_empty() || Some(&part.note) == shown.as_ref() {
+                    subjects.extend(part.note_subjects);
+                }
             }
         }
         let marks = subjects
@@ -165,10 +192,7 @@ pub fn undo(project: &mut Project, marks: &[Mark]) -> Result<String> {
     if first.status == StatusChange::Keep {
         return Ok(format!("Undid the note on {name}{others}."));
     }
-    let status = match project.standing(&first.name)?.status {
-        Status::New => "undecided".to_owned(),
-        status => status.to_string(),
-    };
+    let status = project.standing(&first.name)?.status.word();
     Ok(format!(
         "Undid the decision on {name}{others}. It is {status} again."
     ))

@@ -22,6 +22,8 @@ pub enum Appearance {
 pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    /// Who makes the decisions in the window. Empty for whoever is logged in.
+    pub author: String,
     pub appearance: Appearance,
     pub device: crate::compute::Choice,
     /// `None` while lookups are off. It is kept here so that no project can switch them on.

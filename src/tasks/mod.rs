@@ -2,6 +2,7 @@
 
 pub mod aliases;
 pub mod brands;
+pub mod campaigns;
 pub mod check;
 pub mod compare;
 pub mod decide;
@@ -15,6 +16,8 @@ pub mod home;
 pub mod lists;
 pub mod log;
 pub mod lookups;
+pub mod merge;
+pub mod overview;
 pub mod presentation;
 pub mod query;
 pub mod report;

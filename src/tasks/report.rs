@@ -110,7 +110,7 @@ fn charts(summary: &Summary) -> [Block; 8] {
         Heading("How they do it (a name may do several)".to_owned()),
         bars(&summary.by_kind, |kind| kind.title().to_owned()),
         Heading("Where they stand".to_owned()),
-        bars(&summary.by_status, Status::to_string),
+        bars(&summary.by_status, |status| status.word().to_owned()),
     ]
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::export::{Cell, Sheet};
 use crate::lookalike::{Brand, Finding};
 use crate::name::Name;
-use crate::project::{Case, List, Status};
+use crate::project::{Campaigns, Case, List, Status};
 
 pub fn names(names: &[impl Borrow<Name> + Sync]) -> Sheet<'_> {
     Sheet::of_names(names.len(), move |row| names[row].borrow())
@@ -49,11 +49,17 @@ pub fn decided_findings<'a>(cases: &'a [Case], brands: &'a [Brand]) -> Sheet<'a>
         .cleared_where(move |row| cases[row].standing.status == Status::Dismissed)
 }
 
-pub fn cases<'a>(cases: &'a [Case], brands: &'a [Brand], lists: &'a [List]) -> Sheet<'a> {
+pub fn cases<'a>(
+    cases: &'a [Case],
+    brands: &'a [Brand],
+    lists: &'a [List],
+    campaigns: &'a Campaigns,
+) -> Sheet<'a> {
     let titles = lists
         .iter()
         .map(|list| (list.id, list.reading.title.as_str()));
     let titles: FxHashMap<_, _> = titles.collect();
+    let campaign = move |row: usize| campaigns.get(&cases[row].campaign?);
     decided_findings(cases, brands)
         .column("status", move |row| {
             <&str>::from(cases[row].standing.status)
@@ -65,4 +71,8 @@ pub fn cases<'a>(cases: &'a [Case], brands: &'a [Brand], lists: &'a [List]) -> S
             titles.get(&cases[row].source?).copied()
         })
         .column("decided_by", move |row| cases[row].standing.author.as_str())
+        .column("campaign", move |row| Some(campaign(row)?.title.as_str()))
+        .column("campaign_status", move |row| {
+            Some(<&str>::from(campaign(row)?.verdict()?.0))
+        })
 }

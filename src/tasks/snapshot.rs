@@ -9,16 +9,23 @@ use itertools::Itertools;
 use super::vision::Models;
 use crate::glyph::Fonts;
 use crate::lookalike::Brand;
-use crate::project::{Check, Edition, Editions, List, Project, Rule, Settings, Slot, StoredFont};
+use crate::name::Name;
+use crate::project::{
+    Case, Check, Edition, Editions, List, Project, Rule, RuleId, Settings, Slot, StoredFont,
+};
+
+const LONGEST_BRANDS: usize = 8;
 
 pub struct Snapshot {
     pub editions: Editions,
     pub settings: Settings,
     pub brands: Vec<Brand>,
+    /// The few with most letters, which a column of brands must have room for.
+    pub longest_brands: Vec<Name>,
     pub lists: Vec<List>,
     /// Newest first.
     pub checks: Vec<Check>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<(RuleId, Rule)>,
     pub stored_fonts: Vec<StoredFont>,
     pub damaged_fonts: Vec<StoredFont>,
     pub fonts: Fonts,
@@ -51,10 +58,14 @@ impl Snapshot {
                 Some(earlier) if earlier.models_edition == models_edition => earlier.models.clone(),
                 _ => Arc::new(Models::new(Some(project), loaded.fonts.clone())?),
             };
+            let brands = project.brands()?;
+            let domains = brands.iter().map(|brand| &brand.domain);
+            let longest = domains.k_largest_by_key(LONGEST_BRANDS, |domain| domain.unicode().len());
             Ok(Arc::new(Self {
                 editions,
                 settings: project.settings()?,
-                brands: project.brands()?,
+                longest_brands: longest.cloned().collect(),
+                brands,
                 lists: project.lists()?,
                 checks: project.checks()?,
                 rules: project.rules()?,
@@ -74,6 +85,15 @@ impl Snapshot {
     pub fn edition(&self, slot: Slot) -> Option<Edition> {
         let filled = self.filled_slots.iter().find(|(filled, _)| *filled == slot);
         filled.map(|&(_, edition)| edition)
+    }
+
+    /// The title of the list that had it first. `None` if only the user has added it.
+    pub fn source_of(&self, case: &Case) -> Option<&str> {
+        let list = self
+            .lists
+            .iter()
+            .find(|list| Some(list.id) == case.source)?;
+        Some(&list.reading.title)
     }
 
     /// Nothing has been checked or added yet.

@@ -1,4 +1,4 @@
-//! Counts of a project's findings, for the overview and the report.
+//! Counts of a project's findings, for the report.
 
 use std::cmp::Reverse;
 use std::hash::Hash;
@@ -21,8 +21,6 @@ pub struct Summary {
     pub added: usize,
     /// The names that were found and then dismissed, or are the user's own.
     pub set_aside: u64,
-    /// First found by the latest check.
-    pub fresh: u64,
     pub high: usize,
     pub by_day: Vec<(Date, usize)>,
     /// These three have the commonest first. A name counts under each of its brands and kinds.
@@ -51,22 +49,14 @@ impl Summary {
             only_imitations: true,
             ..all.clone()
         };
-        let (cases, set_aside, fresh) = project.consistently(|| {
+        let (cases, set_aside) = project.consistently(|| {
             let set_aside = Filter {
                 statuses: vec![Status::Dismissed, Status::Ours],
                 ..all
             };
-            let mut fresh = 0;
-            if let Some(latest) = project.checks()?.first() {
-                fresh = project.count_names(&Filter {
-                    new_in: vec![latest.id],
-                    ..imitations.clone()
-                })?;
-            }
             Ok((
                 project.cases(&imitations)?,
                 project.count_names(&set_aside)?,
-                fresh,
             ))
         })?;
         // The worst come first, so each name is counted at its highest score.
@@ -89,7 +79,6 @@ impl Summary {
             imitations: names.len(),
             added: names.iter().filter(|case| case.source.is_none()).count(),
             set_aside,
-            fresh,
             high: names.iter().filter(|case| is_high(&case.finding)).count(),
             by_day: by_day.into_iter().sorted().collect(),
             by_brand: by_brand

@@ -34,6 +34,7 @@ pub struct App {
     presentation: Option<Presentation>,
     dialog: Option<Box<dyn Dialog>>,
     notices: Vec<Notice>,
+    title: String,
     /// Fonts are set for the next frame, so the first draws nothing.
     fonts_ready: bool,
 }
@@ -67,6 +68,7 @@ impl App {
             presentation: None,
             dialog: None,
             notices: Vec::new(),
+            title: String::new(),
             fonts_ready: false,
         }
     }
@@ -153,9 +155,16 @@ impl App {
                     go_on,
                 ));
             }
+            Event::Merged { summary, conflicts } => {
+                shell.tell(summary);
+                if !conflicts.is_empty() {
+                    shell.ask(dialogs::Conflicts(conflicts.into()));
+                }
+            }
             Event::ProjectCreated(path) => shell.request(Request::Open(path)),
             Event::ProjectOpened(store) => {
                 shell.change_preferences(|preferences| preferences.remember(&store.path));
+                store.set_author(&shell.preferences.author);
                 self.notices.clear();
                 self.switch_to(Some(*store));
             }
@@ -164,17 +173,23 @@ impl App {
 
     /// Whatever was on screen belonged to the project before.
     fn switch_to(&mut self, store: Option<Store>) {
-        let title = match &store {
-            Some(store) => format!("{} – Glyphwatch", project_name(&store.path)),
-            None => "Glyphwatch".to_owned(),
-        };
-        self.shell
-            .ctx
-            .send_viewport_cmd(ViewportCommand::Title(title));
         self.open = store.map(|store| (store, Screens::default()));
         self.dialog = None;
         self.welcome = Welcome::default();
         self.leave_presentation();
+    }
+
+    fn update_title(&mut self) {
+        let title = match &self.open {
+            Some((store, _)) => format!("{} – Glyphwatch", store.title()),
+            None => "Glyphwatch".to_owned(),
+        };
+        if title != self.title {
+            self.title.clone_from(&title);
+            self.shell
+                .ctx
+                .send_viewport_cmd(ViewportCommand::Title(title));
+        }
     }
 
     fn leave_presentation(&mut self) {
@@ -237,6 +252,9 @@ impl App {
             (_, None) => {}
             (Command::CloseProject, _) => self.switch_to(None),
             (Command::SaveCopy, Some((store, _))) => dialogs::save_copy(shell, store),
+            (Command::RenameProject, Some((store, _))) => dialogs::rename_project(shell, store),
+            (Command::MergeCopy, _) => dialogs::merge_copy(shell),
+            (Command::SetAuthor, _) => dialogs::set_author(shell),
             (Command::CheckList, _) => shell.ask(NamesDialog::new(Destination::Check)),
             (Command::AddName, _) => shell.ask(dialogs::AddName::default()),
             (Command::AddBrands, _) => shell.ask(NamesDialog::new(Destination::Brands)),
@@ -381,6 +399,7 @@ impl eframe::App for App {
         self.collect_outcomes();
         self.receive(&ctx);
         self.carry_out_requests();
+        self.update_title();
         self.draw(ui);
     }
 }

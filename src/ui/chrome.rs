@@ -28,11 +28,10 @@ pub fn sidebar_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, current: Screen
         .show(ui, |ui| {
             let width = ui.available_width();
             ui.add_space(XS);
-            let button =
-                Button::new(RichText::new(project_name(&store.path)).font(theme::bold(14.0)))
-                    .right_text("▾")
-                    .truncate()
-                    .min_size(vec2(width, 34.0));
+            let button = Button::new(RichText::new(store.title()).font(theme::bold(14.0)))
+                .right_text("▾")
+                .truncate()
+                .min_size(vec2(width, 34.0));
             let (menu, _) = egui::containers::menu::MenuButton::from_button(button)
                 .ui(ui, |ui| menu_ui(ui, shell, store));
             named(menu, "Project menu");
@@ -72,24 +71,21 @@ pub fn sidebar_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, current: Screen
         });
 }
 
+pub fn menu_item(ui: &mut Ui, shell: &mut Shell, command: Command) {
+    let keys = command
+        .shortcut()
+        .map(|keys| ui.ctx().format_shortcut(&keys));
+    let button = Button::new(command.title()).shortcut_text(keys.unwrap_or_default());
+    if named(ui.add(button), command.title()).clicked() {
+        shell.run(command);
+        ui.close();
+    }
+}
+
 fn menu_ui(ui: &mut Ui, shell: &mut Shell, store: &Store) {
-    let item = |ui: &mut Ui, shell: &mut Shell, command: Command| {
-        let keys = command
-            .shortcut()
-            .map(|keys| ui.ctx().format_shortcut(&keys))
-            .unwrap_or_default();
-        if named(
-            ui.add(Button::new(command.title()).shortcut_text(keys)),
-            command.title(),
-        )
-        .clicked()
-        {
-            shell.run(command);
-        }
-    };
     ui.spacing_mut().item_spacing.y = 0.0;
     for command in PROJECT_MENU {
-        item(ui, shell, command);
+        menu_item(ui, shell, command);
     }
     if shell
         .preferences
@@ -104,13 +100,13 @@ fn menu_ui(ui: &mut Ui, shell: &mut Shell, store: &Store) {
         ui.menu_button(title, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for command in commands {
-                item(ui, shell, command);
+                menu_item(ui, shell, command);
             }
         });
     }
     ui.separator();
-    item(ui, shell, Command::SaveLog);
-    item(ui, shell, Command::Quit);
+    menu_item(ui, shell, Command::SaveLog);
+    menu_item(ui, shell, Command::Quit);
 }
 
 pub fn recent_ui(ui: &mut Ui, shell: &mut Shell) {

@@ -13,6 +13,9 @@ pub enum Command {
     OpenProject,
     OpenExample,
     SaveCopy,
+    MergeCopy,
+    RenameProject,
+    SetAuthor,
     CloseProject,
     CheckList,
     AddName,
@@ -24,6 +27,16 @@ pub enum Command {
     Present,
     Mark(Status),
     Note,
+    Copy,
+    CopyDefanged,
+    OpenCampaign,
+    Back,
+    NameCampaign,
+    MergeCampaigns,
+    SplitCampaign,
+    ItsFamily,
+    MoreLikeIt,
+    MakeRule,
     Undo,
     SelectAll,
     ShowArrivals,
@@ -45,8 +58,37 @@ pub enum Command {
 
 use Command::*;
 
-pub const PROJECT_MENU: [Command; 5] =
-    [NewProject, OpenProject, OpenExample, SaveCopy, CloseProject];
+pub const PROJECT_MENU: [Command; 8] = [
+    NewProject,
+    OpenProject,
+    OpenExample,
+    SaveCopy,
+    MergeCopy,
+    RenameProject,
+    SetAuthor,
+    CloseProject,
+];
+
+const DECISIONS: [Command; 6] = [
+    Mark(Status::Confirmed),
+    Mark(Status::Watching),
+    Mark(Status::Dismissed),
+    Mark(Status::Reported),
+    Mark(Status::Ours),
+    Mark(Status::New),
+];
+const ON_CAMPAIGNS: [Command; 4] = [OpenCampaign, NameCampaign, MergeCampaigns, SplitCampaign];
+/// The one with Shift comes first, since a key is matched whatever else is held.
+const ON_NAMES: [Command; 5] = [CopyDefanged, Copy, ItsFamily, MoreLikeIt, MakeRule];
+
+/// What a right click on a row offers, group by group.
+pub const ROW_MENU: [&[Command]; 5] = [
+    &DECISIONS,
+    &[Note, Undo],
+    &ON_NAMES,
+    &ON_CAMPAIGNS,
+    &[LookUp, Takedown, SavePicture, Export],
+];
 
 pub const DEVICES: [Command; 3] = [
     Device(Choice::Auto),
@@ -80,12 +122,10 @@ pub fn submenus() -> Vec<(&'static str, Vec<Command>)> {
         ),
         (
             "Decide",
-            STATUSES
-                .map(Mark)
-                .into_iter()
-                .chain([Note, Undo, SelectAll, ShowArrivals])
-                .collect(),
+            [&DECISIONS[..], &[Note, Undo, SelectAll, ShowArrivals]].concat(),
         ),
+        ("Selected names", ON_NAMES.to_vec()),
+        ("Campaign", [&ON_CAMPAIGNS[..], &[Back]].concat()),
         ("Evidence", vec![LookUp, Discover, ImportEvidence]),
         ("Share", vec![Report, Takedown, Present]),
         ("This screen", vec![Search, Export, SavePicture]),
@@ -114,6 +154,19 @@ impl Command {
             OpenProject => "Open a project…",
             OpenExample => "Open the example",
             SaveCopy => "Save a copy…",
+            MergeCopy => "Merge a colleague's copy…",
+            RenameProject => "Rename the project…",
+            SetAuthor => "Your name…",
+            Copy => "Copy",
+            CopyDefanged => "Copy defanged",
+            OpenCampaign => "Open the campaign",
+            Back => "Back",
+            NameCampaign => "Name the campaign…",
+            MergeCampaigns => "Merge into one campaign…",
+            SplitCampaign => "Split off…",
+            ItsFamily => "Its family",
+            MoreLikeIt => "More like it",
+            MakeRule => "Ignore by a rule…",
             CloseProject => "Close the project",
             CheckList => "Check a list",
             AddName => "Add a name…",
@@ -173,26 +226,28 @@ impl Command {
             SelectAll => Key::A,
             Present => Key::F5,
             Note => Key::N,
+            Copy | CopyDefanged => Key::C,
+            OpenCampaign => Key::ArrowRight,
+            Back => Key::ArrowLeft,
+            NameCampaign => Key::F2,
+            MergeCampaigns => Key::M,
+            SplitCampaign => Key::D,
+            MakeRule => Key::I,
             Mark(Status::New) => Key::U,
             Mark(status) => Key::from_name(&<&str>::from(status)[..1])?,
-            Go(screen) => Key::from_name(
-                &(Screen::all()
-                    .position(|other| other == screen)
-                    .filter(|&at| at < 10)?
-                    + 1)
-                .to_string()
-                .replace("10", "0"),
-            )?,
+            Go(screen) => {
+                // The tenth is 0.
+                let position = Screen::all().take(10).position(|other| other == screen)?;
+                Key::from_name(&((position + 1) % 10).to_string())?
+            }
             _ => return None,
         };
-        Some(KeyboardShortcut::new(
-            if matches!(self, Mark(_) | Note | Present) {
-                Modifiers::NONE
-            } else {
-                Modifiers::COMMAND
-            },
-            key,
-        ))
+        let modifiers = match self {
+            Mark(_) | Note | Present | OpenCampaign | Back | NameCampaign => Modifiers::NONE,
+            CopyDefanged => Modifiers::COMMAND | Modifiers::SHIFT,
+            _ => Modifiers::COMMAND,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
     }
 
     /// The command that a key stands for. A field keeps the keys that it has a use for.
@@ -200,9 +255,11 @@ impl Command {
         let egui::Event::Key { key, modifiers, .. } = event else {
             return None;
         };
-        let is_for_field = !modifiers.command || [Key::Z, Key::A].contains(key);
+        let is_for_field = !modifiers.command || [Key::Z, Key::A, Key::C].contains(key);
+        // Sliders have a use for the arrows too, so the table takes them itself.
+        let is_arrow = [Key::ArrowLeft, Key::ArrowRight].contains(key);
         // Some keyboards type letters with Ctrl+Alt.
-        if modifiers.alt || (has_field && is_for_field) {
+        if modifiers.alt || is_arrow || (has_field && is_for_field) {
             return None;
         }
         let is_it = |keys: KeyboardShortcut| {

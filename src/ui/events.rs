@@ -7,7 +7,7 @@ use super::store::Store;
 use crate::import::Reading;
 use crate::lookalike::Brand;
 use crate::name::inert;
-use crate::project::CheckId;
+use crate::project::{CheckId, Conflict};
 
 pub enum Event {
     /// There is nothing more to do than to say so.
@@ -32,6 +32,10 @@ pub enum Event {
         title: &'static str,
         work: Computation,
     },
+    Merged {
+        summary: String,
+        conflicts: Vec<Conflict>,
+    },
     ProjectCreated(PathBuf),
     ProjectOpened(Box<Store>),
 }
@@ -50,6 +54,7 @@ impl Event {
     pub fn summary(&self) -> &str {
         match self {
             Self::Done(summary)
+            | Self::Merged { summary, .. }
             | Self::Checked { summary, .. }
             | Self::BrandsAdded { summary, .. } => summary,
             Self::BrandsLookLikeAFeed { why, .. } | Self::DeviceFailed { why, .. } => why,

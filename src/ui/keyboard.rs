@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use egui::text_selection::LabelSelectionState;
 use egui::{Context, Event, Key, RawInput};
 
 use super::command::Command;
@@ -36,7 +37,10 @@ fn may_move_focus(event: &Event) -> bool {
             modifiers,
             pressed: true,
             ..
-        } => modifiers.command || matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::F5),
+        } => {
+            modifiers.command
+                || matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::F2 | Key::F5)
+        }
         Event::PointerButton { .. } | Event::AccessKitActionRequest(_) => true,
         _ => false,
     }
@@ -97,7 +101,14 @@ impl Keyboard {
     /// Takes this frame's command out of its input. In a dialog, there are none.
     pub fn read(&mut self, ctx: &Context, is_in_dialog: bool) -> Option<Pressed> {
         let has_field = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
+        let has_selected_text = ctx.plugin::<LabelSelectionState>().lock().has_selection();
+        let copies_rows = !is_in_dialog && !has_field && !has_selected_text;
         ctx.input_mut(|input| {
+            let copy = if input.modifiers.shift {
+                Command::CopyDefanged
+            } else {
+                Command::Copy
+            };
             let mut pressed = None;
             input.events.retain(|event| {
                 if is_deliberate(event) {
@@ -113,6 +124,11 @@ impl Keyboard {
                             return true;
                         };
                         pressed = Some(self.judge(command, *repeat));
+                        false
+                    }
+                    // The system's keys for copying come as this, and not as keys.
+                    Event::Copy if copies_rows => {
+                        pressed = Some(Pressed::Command(copy));
                         false
                     }
                     // It is the letter of the command's own key.

@@ -160,25 +160,27 @@ impl Pictures {
         key: impl Hash,
         changed: impl FnOnce() -> Vec<usize>,
     ) -> Response {
-        let (inks, room) = (palette(ui).inks(), room(ui));
-        self.show(
-            ui,
-            text,
-            (key, lettering.font, lettering.em.to_bits(), room.to_bits()),
-            |fonts, scale| {
-                let (shown, changed) = escaped(text, &changed());
-                let line = fonts.shape(&shown, lettering.font);
-                let em = lettering
-                    .em
-                    .min(room / (line.width + 0.3))
-                    .max(lettering.em.min(10.0));
-                Marked {
-                    drawing: line.draw(em * scale),
-                    changed,
-                }
-                .coloured(inks.text, Some(inks.added))
-            },
-        )
+        let inks = palette(ui).inks();
+        let room = room(ui);
+        let key = (key, lettering.font, lettering.em.to_bits(), room.to_bits());
+        self.show(ui, text, key, |fonts, scale| {
+            let marked = fitted(fonts, text, &changed(), lettering, room, scale);
+            marked.coloured(inks.text, Some(inks.added))
+        })
+    }
+
+    /// A finding in a row: the brand stands out in it, and then the letters that were changed in the brand.
+    pub fn spotlit(&mut self, ui: &mut Ui, finding: &Finding) -> Response {
+        let inks = palette(ui).inks();
+        let room = room(ui);
+        let text = finding.name.unicode();
+        let key = ("spotlit", &finding.grounds, room.to_bits());
+        self.show(ui, &text, key, |fonts, scale| {
+            let (stretch, changed) = finding.imitation().unwrap_or_default();
+            let marked = fitted(fonts, &text, &changed, Lettering::ROW, room, scale);
+            let shown = escaped_length(&text, stretch.start)..escaped_length(&text, stretch.end);
+            marked.spotlit(shown, inks)
+        })
     }
 
     /// One of the models' images, at its own 40 points high or `zoom` times that.
@@ -248,18 +250,29 @@ pub fn room(ui: &Ui) -> f32 {
     ((ui.available_width() / 16.0).floor() * 16.0).clamp(16.0, 4000.0)
 }
 
-/// Spells out invisible characters, and moves the marks to match.
-fn escaped(text: &str, changed: &[usize]) -> (String, Vec<usize>) {
-    let length_up_to = |at: usize| {
-        inert(&String::from_iter(text.chars().take(at)))
-            .chars()
-            .count()
-    };
-    (
-        inert(text).into_owned(),
-        changed
-            .iter()
-            .flat_map(|&at| length_up_to(at)..length_up_to(at + 1))
-            .collect(),
-    )
+/// Draws it smaller if it would not fit, with invisible characters spelled out and the marks moved to match.
+fn fitted(
+    fonts: &Fonts,
+    text: &str,
+    changed: &[usize],
+    lettering: Lettering,
+    room: f32,
+    scale: f32,
+) -> Marked {
+    const SMALLEST_EM: f32 = 10.0;
+    let line = fonts.shape(&inert(text), lettering.font);
+    let em = lettering.em.min(room / (line.width + 0.3));
+    let em = em.max(lettering.em.min(SMALLEST_EM));
+    let shown = |&at: &usize| escaped_length(text, at)..escaped_length(text, at + 1);
+    Marked {
+        drawing: line.draw(em * scale),
+        changed: changed.iter().flat_map(shown).collect(),
+    }
+}
+
+/// Of so many characters from the start.
+fn escaped_length(text: &str, characters: usize) -> usize {
+    inert(&String::from_iter(text.chars().take(characters)))
+        .chars()
+        .count()
 }

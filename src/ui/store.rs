@@ -28,6 +28,7 @@ enum Work {
     Change(Change),
     /// It needs only the open connection, which outlives the file.
     Read(Box<dyn FnOnce(&Project) + Send>),
+    SetAuthor(String),
     LookForChanges,
 }
 
@@ -79,6 +80,18 @@ impl Store {
             updates,
             thread: Some(std::thread::spawn(move || keeper.serve(&to_make))),
         })
+    }
+
+    /// What the user calls the project, safe to show.
+    pub fn title(&self) -> String {
+        match self.snapshot.settings.title.as_str() {
+            "" => project_name(&self.path),
+            title => title.to_owned(),
+        }
+    }
+
+    pub fn set_author(&self, author: &str) {
+        self.send(Work::SetAuthor(author.to_owned()));
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Project) -> Result<()> + Send + 'static) {
@@ -169,6 +182,10 @@ impl Keeper {
                     Work::Read(read) => {
                         self.save_and_report();
                         read(&self.project);
+                    }
+                    Work::SetAuthor(author) => {
+                        self.save_and_report();
+                        self.project.set_author(&author);
                     }
                     Work::LookForChanges => {}
                 }

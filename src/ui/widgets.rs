@@ -125,6 +125,16 @@ pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width:
     named(ui.add(field), name)
 }
 
+/// Gives a field the focus, so that typing replaces its text.
+pub fn select_all(field: &Response, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
+    field.request_focus();
+}
+
 pub fn submitted(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }

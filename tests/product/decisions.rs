@@ -243,8 +243,8 @@ fn the_report_counts_names_and_only_imitations() {
     let mut window = folder.window_on("p");
     window
         .click("Go to Overview")
-        .see("Lookalikes in all: 2")
-        .see("Not counted: 2");
+        .see("Undecided: 1")
+        .see("Confirmed: 1");
 }
 
 #[test]

@@ -6,12 +6,15 @@ use crate::support::{Folder, Window};
 
 const FEED: &str = "acmebank-a.top\nacmebank-b.top\nacmebank-c.top\nacmebank-d.top\n";
 
-/// With the rows in the order of their names.
+/// With a row for each site, in the order of their names.
 fn opened(feed: &str) -> (Folder, Window) {
     let folder = Folder::with(&[("brands", "acmebank.com"), ("feed", feed)]);
     folder.ok("scan --project p --brands brands feed");
     let mut window = folder.window_on("p");
-    window.click("Sort by name").settle();
+    window
+        .click("Fold campaigns")
+        .click("Sort by name")
+        .settle();
     (folder, window)
 }
 

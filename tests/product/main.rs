@@ -2,6 +2,7 @@
 
 mod aliases;
 mod architecture;
+mod campaigns;
 mod decisions;
 mod desktop;
 mod durability;
@@ -18,6 +19,7 @@ mod risk;
 mod scan;
 mod servers;
 mod support;
+mod together;
 mod triage;
 mod variants;
 mod vision;

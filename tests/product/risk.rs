@@ -188,7 +188,7 @@ fn the_window_trains_compares_and_scores() {
     folder.ok("scan --brands b.txt f.txt --project p");
     let mut window = folder.window(Start::Project(folder.path("p")));
     window
-        .see("The Identifier")
+        .settle()
         .click("Its risk")
         .see("ends in .top")
         .fill("Search", "")

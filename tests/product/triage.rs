@@ -119,8 +119,8 @@ fn a_scheduled_run_shows_in_the_open_window_and_the_same_file_adds_nothing() {
         .click("Go to Lists")
         .see("2 checks")
         .click("Go to Overview")
-        .click("Show Look-alike: 2")
-        .see("2 of 7 names");
+        .click("Undecided for acmebank.com: 7")
+        .see("7 names");
 }
 
 #[test]
@@ -133,7 +133,9 @@ fn rules_hide_findings_and_say_what_they_hid() {
         .fill("Aliases", "Zen Vault")
         .click("Save")
         .click("What to ignore")
+        .click("Add a rule…")
         .fill("Rule", "FanClub")
+        .see("It would hide")
         .key(Key::Enter)
         .see("“fanclub”");
     folder.write("wednesday", "zenvault-login.top\n");

@@ -183,8 +183,8 @@ fn at_the_smallest_size_nothing_runs_off_the_side_and_names_stay_readable() {
     let mut window = folder.window(Start::Example);
     window.0.set_size(egui::vec2(960.0, 540.0));
     for (clicks, loaded) in [
-        ("Go to Overview", "The worst"),
-        ("Go to Lookalikes", "The Identifier"),
+        ("Go to Overview", "Every brand"),
+        ("Go to Lookalikes", "Decides"),
         ("Go to Variants", "Browsers"),
         ("Shortlist", "Browsers"),
         ("Go to PhishGAN", "Nearest real name"),

@@ -4,9 +4,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::proposal::Proposal;
-use super::slots::{Filler, Kind, filler, runs};
+use super::slots::{Filler, Kind, filler};
 use crate::family::{body_and_suffix, common_suffixes};
 use crate::name::Name;
+use crate::name::series::runs;
 
 /// A word or number under this many suffixes is a busy operator's.
 const BUSY_SUFFIXES: usize = 7;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use crate::name::Name;
+use crate::name::series::runs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumIter)]
 pub enum Kind {
@@ -42,13 +43,6 @@ pub fn text_of(filler: &Filler) -> &[u8] {
         .iter()
         .position(|&byte| byte == 0)
         .unwrap_or(filler.len())]
-}
-
-/// Of letters, of digits, and of anything else.
-pub fn runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.chunk_by(|a, b| {
-        (a.is_ascii_digit(), a.is_ascii_lowercase()) == (b.is_ascii_digit(), b.is_ascii_lowercase())
-    })
 }
 
 fn slots_of(body: &[u8], length: usize, mut add: impl FnMut(Kind, Range<usize>)) {

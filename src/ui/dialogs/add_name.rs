@@ -9,7 +9,7 @@ use crate::tasks::decide::TypedDecision;
 use crate::ui::command::STATUSES;
 use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
-use crate::ui::widgets::{both_forms, capitalised, caption, choose, muted, submitted, text_field};
+use crate::ui::widgets::{both_forms, capitalised, caption, choose, muted, text_field};
 
 #[derive(Default)]
 pub struct AddName {
@@ -83,20 +83,19 @@ impl Dialog for AddName {
                 &mut self.status,
                 statuses,
                 |status| match status {
-                    Some(status) => capitalised(status.into()),
+                    Some(status) => capitalised(status.word()),
                     None => "Decide later".to_owned(),
                 },
             );
         });
-        let note = text_field(
+        text_field(
             ui,
             "Its note",
             &mut self.note,
             "A note, if you like",
             f32::INFINITY,
         );
-        let is_entered = name.is_ok() && (submitted(&field) || submitted(&note));
-        let Some(go) = buttons_ui(ui, "Add", name.is_ok()).or(is_entered.then_some(true)) else {
+        let Some(go) = buttons_ui(ui, "Add", name.is_ok()) else {
             return State::Open;
         };
         if go && let Ok(name) = name {

@@ -13,7 +13,7 @@ use crate::progress::counted;
 use crate::project::{Filter, Project};
 use crate::tasks::export::{self, Owner};
 use crate::tasks::fonts::save_pdf;
-use crate::tasks::query::{Rows, up_to_date};
+use crate::tasks::query::{Order, Rows, up_to_date};
 use crate::tasks::takedown::{self, Target};
 use crate::tasks::{report, sheets};
 use crate::ui::events::Event;
@@ -151,13 +151,19 @@ pub fn export_findings(shell: &mut Shell, rows: Arc<Rows>, ticked: Option<Arc<[u
                     export::findings(project, &Filter::default(), choices.export)?
                 } else {
                     let positions = ticked.unwrap_or_else(|| (0..rows.len()).collect());
-                    let listed = positions.iter().flat_map(|&row| rows.hosts(row)).cloned();
-                    (up_to_date(project, listed.collect())?, None)
+                    let listed = positions.iter().flat_map(|&row| rows.cases(row)).cloned();
+                    let mut cases = up_to_date(project, listed.collect())?;
+                    // A file has no folded rows, so each name stands by its own score.
+                    if rows.query.order == Order::Score && !rows.query.reversed {
+                        cases.sort_by(|a, b| a.finding.rank().cmp(&b.finding.rank()));
+                    }
+                    (cases, None)
                 };
             let mut remarks = exporter.save(&sheets::cases(
                 &cases,
                 &project.brands()?,
                 &project.lists()?,
+                &project.campaigns_of(&cases)?,
             ))?;
             remarks.extend(remark);
             Ok(remarks)

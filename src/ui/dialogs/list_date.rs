@@ -7,7 +7,7 @@ use crate::calendar::parse_past_day;
 use crate::project::{List, ListId};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{muted, problem, submitted, text_field};
+use crate::ui::widgets::{muted, problem, text_field};
 
 pub struct ListDate {
     list: ListId,
@@ -42,9 +42,7 @@ impl Dialog for ListDate {
         if let Err(why) = &date {
             problem(ui, format!("That cannot be its date: {why}."));
         }
-        let is_entered = date.is_ok() && submitted(&field);
-        let Some(go) = buttons_ui(ui, "Set the date", date.is_ok()).or(is_entered.then_some(true))
-        else {
+        let Some(go) = buttons_ui(ui, "Set the date", date.is_ok()) else {
             return State::Open;
         };
         if let (true, Ok(date), Some(store)) = (go, date, store) {

@@ -382,6 +382,8 @@ impl Dialog for NamesDialog {
         if let Some(path) = self.field.path().filter(|_| submitted(&field)) {
             self.add(Source::File(path));
             self.field.text.clear();
+            // This Enter adds the file. The next one starts the work.
+            ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
         }
         let files = egui::ScrollArea::vertical()
             .id_salt("files")

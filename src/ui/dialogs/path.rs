@@ -12,7 +12,7 @@ use crate::ui::events::Event;
 use crate::ui::jobs::Pending;
 use crate::ui::shell::{Request, Shell};
 use crate::ui::store::{Store, project_name};
-use crate::ui::widgets::{self, problem, submitted, text_field};
+use crate::ui::widgets::{self, problem, text_field};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Browse {
@@ -221,7 +221,7 @@ impl<O: Options> Dialog for PathDialog<O> {
         }
         let path = self.field.path().filter(|_| !protected);
         let answer = buttons_ui(ui, self.action, path.is_some())
-            .or((path.is_some() && (picked || submitted(&field))).then_some(true));
+            .or((path.is_some() && picked).then_some(true));
         if let (Some(true), Some(path), Some((options, then))) =
             (answer, path, self.then.take_if(|_| answer.is_some()))
         {

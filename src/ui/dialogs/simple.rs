@@ -3,13 +3,13 @@
 use anyhow::Result;
 use egui::Ui;
 
-use super::{Dialog, State, buttons_ui};
+use super::{Dialog, State, buttons_ui, close_ui};
 use crate::import::Reading;
 use crate::progress::{counted, grouped};
 use crate::project::Project;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{clipped, muted, on_the_right, primary, scrolled_rows};
+use crate::ui::widgets::{clipped, muted, scrolled_rows};
 
 type Then = Box<dyn FnOnce(&mut Shell, &Store) + Send>;
 
@@ -92,14 +92,6 @@ impl Dialog for SkippedLines {
                 });
             },
         );
-        if ui
-            .horizontal(|ui| on_the_right(ui, |ui| primary(ui, "Close")))
-            .inner
-            .clicked()
-        {
-            State::Closed
-        } else {
-            State::Open
-        }
+        close_ui(ui, |_| {})
     }
 }

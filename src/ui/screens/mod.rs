@@ -75,7 +75,6 @@ impl Screen {
 /// What one screen asks another to show.
 pub enum Link {
     Finding(Name),
-    VariantsOf(Name),
     FamilyOf(Name),
     RiskOf(Name),
     MoreOfFamily { list: ListId, family: usize },
@@ -169,10 +168,6 @@ impl Screens {
                     ..Filter::default()
                 });
             }
-            Link::VariantsOf(brand) => {
-                self.variants.brand.set(brand);
-                Screen::Variants
-            }
             Link::FamilyOf(name) => {
                 self.families.asked = name.to_string();
                 Screen::Families
@@ -198,7 +193,7 @@ fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new()
         .fill(palette(ui).card)
         .inner_margin(page_margin(ui));
-    let width = (ui.available_width() * 0.34).clamp(320.0, 560.0);
+    let width = (ui.available_width() * 0.3).clamp(320.0, 560.0);
     egui::Panel::right("details")
         .exact_size(width)
         .resizable(false)

@@ -4,32 +4,18 @@ use egui::Ui;
 use itertools::Itertools;
 
 use crate::progress::counted;
-use crate::project::{Filter, Hider, Purpose, RuleKind};
-use crate::tasks::rules::add_rule;
+use crate::project::{Filter, Hider, Purpose};
 use crate::ui::command::Command;
-use crate::ui::dialogs::confirm_removal;
+use crate::ui::dialogs::{NewRule, confirm_removal, rule_wording};
 use crate::ui::jobs::Derived;
 use crate::ui::shell::{Request, Shell};
 use crate::ui::store::Store;
-use crate::ui::widgets::{
-    card, choose, clipped, muted, on_the_right, row_button, scrolled_rows, submitted, text_field,
-};
+use crate::ui::widgets::{card, clipped, muted, on_the_right, row_button, scrolled_rows};
 
 #[derive(Default)]
 pub struct Rules {
-    kind: RuleKind,
-    typed: String,
     hidden: Derived<u64, std::collections::HashMap<Hider, u64>>,
     hidden_by_learning: Derived<u64, u64>,
-}
-
-fn wording(kind: &RuleKind) -> String {
-    if *kind == RuleKind::Text {
-        "Ignore names containing"
-    } else {
-        "Ignore names ending in"
-    }
-    .to_owned()
 }
 
 impl Rules {
@@ -56,27 +42,8 @@ impl Rules {
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let snapshot = &store.snapshot;
         ui.horizontal_wrapped(|ui| {
-            choose(
-                ui,
-                "Kind of rule",
-                &mut self.kind,
-                [RuleKind::Text, RuleKind::Suffix],
-                wording,
-            );
-            let field = text_field(
-                ui,
-                "Rule",
-                &mut self.typed,
-                if self.kind == RuleKind::Text {
-                    "fanclub"
-                } else {
-                    "partner.com"
-                },
-                160.0,
-            );
-            if ui.button("Add the rule").clicked() || submitted(&field) {
-                let (kind, typed) = (self.kind, std::mem::take(&mut self.typed));
-                store.change(move |project| add_rule(project, kind, &typed));
+            if ui.button("Add a rule…").clicked() {
+                shell.ask(NewRule::default());
             }
             for command in [Command::AddPortfolio, Command::AddKnownGood] {
                 super::offer(ui, shell, command);
@@ -97,11 +64,12 @@ impl Rules {
             )),
             _ => None,
         });
-        let rules = snapshot.rules.iter().map(|rule| {
-            (
-                Hider::Rule(rule.id),
-                format!("{} “{}”", wording(&rule.kind), rule.text),
-            )
+        let rules = snapshot.rules.iter().map(|(id, rule)| {
+            let mut about = format!("{} “{}”", rule_wording(&rule.kind), rule.text);
+            if let Some(brand) = &rule.brand {
+                about += &format!(", for {}", brand.shown());
+            }
+            (Hider::Rule(*id), about)
         });
         let rows = [(Hider::Brand, "Your brands and their subdomains".to_owned())]
             .into_iter()

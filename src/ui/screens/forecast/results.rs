@@ -89,7 +89,7 @@ pub fn candidates_ui(
                     if status == Status::New {
                         "Undecided".to_owned()
                     } else {
-                        capitalised(status.into())
+                        capitalised(status.word())
                     }
                 };
                 if choose(

@@ -3,7 +3,9 @@
 use egui::Ui;
 
 use super::Lookalikes;
+use super::heading::DONE;
 use crate::project::Filter;
+use crate::tasks::overview::imitations;
 use crate::ui::command::Command;
 use crate::ui::screens::lists::WHERE_FEEDS_COME_FROM;
 use crate::ui::screens::offer;
@@ -34,7 +36,8 @@ impl Lookalikes {
 
     pub(super) fn no_rows_ui(&mut self, ui: &mut Ui, filter: &Filter) {
         if *filter == Filter::default() {
-            let text = "Nothing in the checked lists imitates your brands. Try “Faint ones too”.";
+            let text =
+                "Nothing in the checked lists imitates your brands. Try the broad sensitivity.";
             return empty_state(ui, "No lookalikes found", text, |_| {});
         }
         let only_new = Filter {
@@ -47,6 +50,8 @@ impl Lookalikes {
                 "The check found nothing that the project had not seen.",
                 "Show all",
             )
+        } else if [only_new.undecided(), imitations().undecided()].contains(filter) {
+            (DONE, "No name is waiting for a decision.", "Show all")
         } else {
             (
                 "Nothing matches",

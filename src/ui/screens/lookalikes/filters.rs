@@ -6,27 +6,32 @@ use strum::IntoEnumIterator;
 use crate::calendar::{Period, spoken};
 use crate::lookalike::{Kind, Level, Sensitivity};
 use crate::project::{Filter, Status};
+use crate::tasks::query::Query;
 use crate::tasks::snapshot::Snapshot;
 use crate::ui::widgets::{capitalised, choose, filter as choose_or_any, text_field};
 
+const HOW_TO_SEARCH: &str = "Every word must be in the name or its note, and !word must not.\n\
+    In a pattern, * is any text, ? is one character and # is one digit.";
+
 pub fn sensitivity_title(sensitivity: &Sensitivity) -> String {
-    let title = match sensitivity {
-        Sensitivity::Strict => "Only the surest",
-        Sensitivity::Balanced => "Likely lookalikes",
-        Sensitivity::Broad => "Faint ones too",
-    };
-    title.to_owned()
+    format!("{} sensitivity", capitalised(sensitivity.into()))
 }
 
 /// Returns the project's new sensitivity, if the user has just chosen one.
 pub fn ui(
     ui: &mut Ui,
-    filter: &mut Filter,
+    query: &mut Query,
     snapshot: &Snapshot,
     focus_search: bool,
 ) -> Option<Sensitivity> {
+    let Query {
+        filter,
+        is_unfolded,
+        ..
+    } = query;
     ui.horizontal_wrapped(|ui| {
-        let search = text_field(ui, "Search", &mut filter.search, "Search", 130.0);
+        let search = text_field(ui, "Search", &mut filter.search, "Search", 190.0);
+        let search = search.on_hover_text(HOW_TO_SEARCH);
         if focus_search {
             search.request_focus();
         }
@@ -42,7 +47,7 @@ pub fn ui(
         });
         let mut status = filter.statuses.first().copied();
         choose_or_any(ui, "Status", &mut status, Status::iter(), |status| {
-            capitalised(status.into())
+            capitalised(status.word())
         });
         filter.statuses = status.into_iter().collect();
     });
@@ -63,13 +68,20 @@ pub fn ui(
         if filter.is_hidden_by_learning && is_removed(ui, "Hidden by your decisions") {
             filter.is_hidden_by_learning = false;
         }
-        choose(
-            ui,
-            "Sensitivity",
-            &mut sensitivity,
-            Sensitivity::iter(),
-            sensitivity_title,
-        )
+        if filter.campaign.is_none() && filter.like.is_none() {
+            let mut is_folded = !*is_unfolded;
+            ui.checkbox(&mut is_folded, "Fold campaigns");
+            *is_unfolded = !is_folded;
+        }
+        // A name's relatives are shown however faint they are.
+        filter.sensitivity.is_none()
+            && choose(
+                ui,
+                "Sensitivity",
+                &mut sensitivity,
+                Sensitivity::iter(),
+                sensitivity_title,
+            )
     });
     row.inner.then_some(sensitivity)
 }

@@ -4,8 +4,9 @@ use egui::{Frame, RichText, Ui};
 
 use super::table::level_ui;
 use crate::glyph::FontId;
-use crate::lookalike::{Finding, name_character};
+use crate::lookalike::{Finding, Kind, name_character};
 use crate::name::Name;
+use crate::project::{Case, Slot};
 use crate::tasks::evidence::{ADDRESS_BAR_EM, Comparison};
 use crate::tasks::vision::second_opinion;
 use crate::ui::command::Command;
@@ -15,7 +16,7 @@ use crate::ui::pictures::{Lettering, Pictures, room};
 use crate::ui::screens::{Link, lead_to, offer};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::theme::{M, RADIUS, XS, palette};
+use crate::ui::theme::{M, RADIUS, S, XS, palette};
 use crate::ui::widgets::{caption, choose, muted, problem, tabs, title};
 
 const LARGE_EM: f32 = 34.0;
@@ -60,7 +61,8 @@ impl Inspector {
         });
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, finding: &Finding) {
+    pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, case: &Case) {
+        let finding = &case.finding;
         let comparison = Comparison::of(finding, &store.aligner);
         let name = &finding.name;
         ui.horizontal(|ui| {
@@ -70,6 +72,9 @@ impl Inspector {
                     ui,
                     format!("Score {:.0} of 100", finding.score.value().floor()),
                 );
+            }
+            if let Some(kind) = finding.kinds.iter().next() {
+                muted(ui, format!("· {}", kind.title()));
             }
         });
         if comparison.is_some() {
@@ -108,18 +113,20 @@ impl Inspector {
             );
         }
         ui.label(finding.reason_for_user());
-        if let Some(comparison) = &comparison {
+        // It sees only pixels, so it has nothing to say of a name that is spelled out or mistyped.
+        if let Some(comparison) = comparison
+            .as_ref()
+            .filter(|_| finding.kinds.has(Kind::Homoglyph))
+        {
             self.opinion_ui(ui, store, comparison);
         }
         ui.horizontal_wrapped(|ui| {
-            if let Some(brand) = &finding.brand {
-                lead_to(ui, shell, "More like it", Link::VariantsOf(brand.clone()));
+            offer(ui, shell, Command::MoreLikeIt);
+            if case.campaign.is_some() || store.snapshot.edition(Slot::Families).is_some() {
+                offer(ui, shell, Command::ItsFamily);
             }
-            lead_to(ui, shell, "Its family", Link::FamilyOf(name.clone()));
             lead_to(ui, shell, "Its risk", Link::RiskOf(name.clone()));
         });
-        ui.add_space(XS);
-        self.address_bars_ui(ui, shell, finding);
     }
 
     fn comparison_ui(&self, ui: &mut Ui, pictures: &mut Pictures, comparison: &Comparison) {
@@ -178,7 +185,9 @@ impl Inspector {
             ));
     }
 
-    fn address_bars_ui(&mut self, ui: &mut Ui, shell: &mut Shell, finding: &Finding) {
+    pub fn address_bars_ui(&mut self, ui: &mut Ui, shell: &mut Shell, finding: &Finding) {
+        ui.spacing_mut().item_spacing.y = S;
+        ui.add_space(M);
         title(ui, "In an address bar");
         let bar = Frame::new().fill(palette(ui).sunken).corner_radius(14);
         for name in finding.brand.iter().chain([&finding.name]) {

@@ -16,7 +16,7 @@ use crate::ui::store::Store;
 /// Rows are followed in blocks of this many, so that scrolling seldom asks the project.
 const ROWS_A_BLOCK: usize = 64;
 /// A row's status goes by so many of its hosts, the worst first.
-const HOSTS_FOLLOWED: usize = 500;
+const HOSTS_FOLLOWED: usize = 200;
 
 /// The standings of the hosts in some of these rows.
 type Followed = (Arc<Rows>, FxHashMap<Name, Standing>);
@@ -88,7 +88,7 @@ impl Listing {
         let key = (Arc::as_ptr(&rows) as usize, store.revision, block.clone());
         self.standings = self.followed.get(ctx, &key, || {
             store.reader(move |project, _| {
-                let hosts = |row| rows.hosts(row).iter().take(HOSTS_FOLLOWED);
+                let hosts = |row| rows.cases(row).iter().take(HOSTS_FOLLOWED);
                 let cases = block.chain(cursor).flat_map(hosts);
                 let names: Vec<Name> = cases.map(|case| case.finding.name.clone()).collect();
                 let standings = project.standings(&names)?;
@@ -108,14 +108,30 @@ impl Listing {
         &case.standing
     }
 
+    fn followed<'a>(&'a self, cases: &'a [Case]) -> impl Iterator<Item = (&'a Name, &'a Standing)> {
+        let cases = cases.iter().take(HOSTS_FOLLOWED);
+        cases.map(|case| (&case.finding.name, self.standing(case)))
+    }
+
     /// The one that a key on the row would change.
-    pub fn status(&self, row: &[Case]) -> Status {
-        let hosts = row.iter().take(HOSTS_FOLLOWED);
-        let hosts: Vec<_> = hosts
-            .map(|case| (&case.finding.name, self.standing(case)))
-            .collect();
-        open_hosts(&hosts)
-            .first()
+    pub fn status(&self, rows: &Rows, row: usize) -> Status {
+        if self
+            .followed(rows.cases(row))
+            .any(|(_, standing)| standing.status == Status::New)
+        {
+            return Status::New;
+        }
+        let worst_part = Vec::from_iter(self.followed(rows.parts(row).next().unwrap_or_default()));
+        let open = open_hosts(&worst_part);
+        open.first()
             .map_or(Status::New, |(_, standing)| standing.status)
+    }
+
+    /// The first that any of the row's hosts has.
+    pub fn note<'a>(&'a self, rows: &'a Rows, row: usize) -> Option<&'a str> {
+        let mut notes = self
+            .followed(rows.cases(row))
+            .map(|(_, standing)| standing.note.as_str());
+        notes.find(|note| !note.is_empty())
     }
 }

@@ -1,5 +1,7 @@
 //! The findings: a table to search, filter and sort, and an inspector for the chosen one.
 
+mod actions;
+mod campaign;
 mod empty;
 mod filters;
 mod heading;
@@ -20,9 +22,8 @@ pub use filters::sensitivity_title;
 use super::swaps::Swaps;
 use super::{View, offer, side_panel, urge};
 use crate::progress::counted;
-use crate::project::{CheckId, Filter};
-use crate::tasks::query::{Query, Rows};
-use crate::tasks::takedown::Target;
+use crate::project::{CheckId, Filter, Status};
+use crate::tasks::query::{Query, RowKey, Rows};
 use crate::ui::command::Command;
 use crate::ui::dialogs;
 use crate::ui::jobs::Derived;
@@ -46,6 +47,12 @@ pub struct Lookalikes {
     selection: Selection,
     in_sight: Range<usize>,
     triage: Triage,
+    /// The lists that the user has left to look into a row, each with that row.
+    way_back: Vec<(Query, Option<RowKey>)>,
+    /// Where the cursor goes in the next rows.
+    row_to_find: Option<RowKey>,
+    progress: Derived<(usize, u64), (usize, heading::Progress)>,
+    campaign: campaign::CampaignCard,
     inspector: inspector::Inspector,
     record: record::Record,
     swaps: Swaps,
@@ -63,6 +70,7 @@ pub struct Lookalikes {
 impl Lookalikes {
     pub fn show(&mut self, filter: Filter) {
         self.query.filter = filter;
+        self.way_back.clear();
         self.listing.list_again();
         self.selection.park();
         self.opens_at_top = true;
@@ -116,7 +124,13 @@ impl Lookalikes {
                 Some(old) if old.query == new.query && !self.opens_at_top => {
                     self.selection.carry_over(old, new)
                 }
-                _ => self.selection = Selection::at(0),
+                _ => {
+                    let row = self
+                        .row_to_find
+                        .take()
+                        .and_then(|key| new.position_of(&key));
+                    self.selection = Selection::at(row.unwrap_or(0));
+                }
             }
             self.listed_at = store.revision;
             self.opens_at_top &= new.query != self.query;
@@ -179,8 +193,10 @@ impl Lookalikes {
         rows: &Rows,
         cursor: usize,
     ) {
-        let row = rows.hosts(cursor);
-        let Some(case) = row.first() else { return };
+        let Some(part) = rows.parts(cursor).next() else {
+            return;
+        };
+        let case = &part[0];
         let ticked = self.selection.ticked(rows.len());
         let frame = egui::Frame::new().inner_margin(egui::Margin {
             top: M as i8,
@@ -188,11 +204,11 @@ impl Lookalikes {
         });
         egui::Panel::bottom("decide").frame(frame).show(ui, |ui| {
             let scope = match ticked {
-                0 => record::scope(row),
+                0 => self.scope(rows, cursor),
                 _ => format!("Decides the {}", counted(ticked, "selected row")),
             };
             clipped(ui, egui::RichText::new(scope).small().weak());
-            Triage::buttons_ui(ui, shell, self.listing.status(row));
+            Triage::buttons_ui(ui, shell, self.listing.status(rows, cursor));
             let mut triage = std::mem::take(&mut self.triage);
             triage.note_ui(
                 ui,
@@ -205,45 +221,45 @@ impl Lookalikes {
             self.triage = triage;
         });
         scrolled(ui, |ui| {
-            self.inspector.ui(ui, shell, store, &case.finding);
-            if let Some(mark) = self.record.ui(ui, shell, store, &self.listing, row) {
+            if rows.is_campaign(cursor) {
+                return self
+                    .campaign
+                    .ui(ui, shell, store, &self.listing, rows, cursor);
+            }
+            self.inspector.ui(ui, shell, store, case);
+            if let Some(campaign) = rows
+                .campaign(cursor)
+                .filter(|of| of.names() > part.len() as u64)
+            {
+                self.campaign.membership_ui(ui, shell, store, campaign);
+            }
+            if let Some(mark) = self
+                .record
+                .ui(ui, shell, store, &self.listing, rows.cases(cursor))
+            {
                 self.triage.decide_alone(store, rows.key(cursor), mark);
             }
+            self.inspector.address_bars_ui(ui, shell, &case.finding);
         });
     }
 
-    fn run_on_rows(&mut self, command: Command, chosen: Chosen, shell: &mut Shell, store: &Store) {
-        match command {
-            Command::Mark(status) => {
-                self.selection
-                    .move_past(&chosen.positions, chosen.rows.len());
-                self.triage.decide(store, chosen, status);
+    /// What a key on the row would decide.
+    fn scope(&self, rows: &Rows, row: usize) -> String {
+        if !rows.is_campaign(row) {
+            return record::scope(rows.cases(row));
+        }
+        match self.listing.status(rows, row) {
+            Status::New => "Decides every undecided name in this row".to_owned(),
+            status => format!("Decides again the {status} names in this row"),
+        }
+    }
+
+    fn follow_arrows(ui: &Ui, shell: &mut Shell) {
+        for command in [Command::OpenCampaign, Command::Back] {
+            let is_pressed = |keys| ui.input_mut(|input| input.consume_shortcut(&keys));
+            if selection::has_the_keys(ui) && command.shortcut().is_some_and(is_pressed) {
+                shell.run(command);
             }
-            Command::Note => self.triage.focus_note = true,
-            Command::LookUp => {
-                let hosts = chosen.hosts().into_iter().flatten();
-                dialogs::look_up(
-                    shell,
-                    "name",
-                    hosts.map(|case| case.finding.name.clone()).collect(),
-                );
-            }
-            Command::Takedown => {
-                dialogs::save_takedown(
-                    shell,
-                    chosen.hosts().into_iter().map(Target::of_row).collect(),
-                );
-            }
-            Command::SavePicture => {
-                if let Some(case) = self
-                    .selection
-                    .cursor()
-                    .and_then(|row| chosen.rows.leader(row))
-                {
-                    self.inspector.save_picture(shell, store, &case.finding);
-                }
-            }
-            _ => {}
         }
     }
 }
@@ -263,6 +279,7 @@ impl View for Lookalikes {
             self.awaits_export = false;
             shell.run(Command::Export);
         }
+        Self::follow_arrows(ui, shell);
         let Some(rows) = self.listing.rows.clone().filter(|rows| !rows.is_empty()) else {
             return;
         };
@@ -288,11 +305,12 @@ impl View for Lookalikes {
         } else {
             self.summary(ui.ctx(), store)
         };
+        let progress = self.progress(ui.ctx(), store);
         header(ui, "Lookalikes", &summary, |ui| {
             urge(ui, shell, Command::CheckList);
             if !is_unused {
                 offer(ui, shell, Command::Export);
-                self.arrivals_ui(ui, shell, store);
+                self.arrivals_ui(ui, shell, store, progress);
             }
         });
         let focus_search = std::mem::take(&mut self.focus_search);
@@ -300,7 +318,8 @@ impl View for Lookalikes {
             return scrolled(ui, |ui| self.first_steps_ui(ui, shell, store));
         }
         let before = (self.query.clone(), self.selection.cursor());
-        let sensitivity = filters::ui(ui, &mut self.query.filter, &store.snapshot, focus_search);
+        let sensitivity = filters::ui(ui, &mut self.query, &store.snapshot, focus_search);
+        self.way_back_ui(ui, shell);
         if let Some(error) = self.listing.error() {
             problem(ui, error);
         }
@@ -311,7 +330,7 @@ impl View for Lookalikes {
                     rows,
                     listing: &self.listing,
                     selection: &mut self.selection,
-                    pictures: &mut shell.pictures,
+                    shell,
                     store,
                 };
                 let frame = widgets::card_frame(ui).inner_margin(1);
@@ -341,6 +360,7 @@ impl View for Lookalikes {
                 self.focus_search = true;
                 self.awaits_check = false;
             }
+            (Command::Back, _) => self.go_back(),
             (Command::ShowArrivals, _) => self.show_arrivals(store),
             (Command::Undo, _) => {
                 let key = self.triage.undo(shell, store);

@@ -1,13 +1,13 @@
 //! What the project holds on the chosen row: its evidence, its hosts and its history.
 
 use egui::Ui;
+use itertools::Itertools;
 
 use super::listing::Listing;
-use crate::calendar::spoken_time;
 use crate::lookup::Observation;
-use crate::name::{Name, inert};
+use crate::name::Name;
 use crate::progress::counted;
-use crate::project::{Case, Decision, Mark, StatusChange};
+use crate::project::{Case, Decision, Mark, Status, StatusChange};
 use crate::tasks::decide::covered_site;
 use crate::ui::command::{Command, STATUSES};
 use crate::ui::jobs::Derived;
@@ -71,19 +71,10 @@ impl Record {
         {
             caption(ui, described(decision, name));
         }
-        let source = store
-            .snapshot
-            .lists
-            .iter()
-            .find(|list| Some(list.id) == case.source);
-        match source {
-            Some(list) => caption(
+        match store.snapshot.source_of(case) {
+            Some(source) => caption(
                 ui,
-                format!(
-                    "First seen {}, in {}",
-                    case.first_seen.spoken(),
-                    list.reading.title
-                ),
+                format!("First seen {}, in {source}", case.first_seen.spoken()),
             ),
             None => caption(ui, format!("Added {}", case.first_seen.spoken())),
         };
@@ -111,6 +102,10 @@ fn hosts_ui(ui: &mut Ui, listing: &Listing, row: &[Case]) -> Option<Mark> {
         return None;
     }
     ui.add_space(XS);
+    let row = row
+        .iter()
+        .unique_by(|case| &case.finding.name)
+        .collect_vec();
     title(ui, counted(row.len(), "host"));
     let mut mark = None;
     for case in row.iter().take(HOSTS_SHOWN) {
@@ -118,9 +113,9 @@ fn hosts_ui(ui: &mut Ui, listing: &Listing, row: &[Case]) -> Option<Mark> {
         let standing = listing.standing(case);
         let is_site = name.ascii() == name.site();
         let mut own = (standing.decided_on.as_ref() == Some(name)).then_some(standing.status);
-        let wording = |own: &Option<_>| match own {
-            Some(status) => capitalised(<&str>::from(status)),
-            None if is_site => "New".to_owned(),
+        let wording = |own: &Option<Status>| match own {
+            Some(status) => capitalised(status.word()),
+            None if is_site => capitalised(Status::New.word()),
             None => "As its domain".to_owned(),
         };
         let options = std::iter::once(None)
@@ -157,27 +152,13 @@ fn hosts_ui(ui: &mut Ui, listing: &Listing, row: &[Case]) -> Option<Mark> {
     mark
 }
 
-/// `2 Jan 2027, 14:45, Jo: confirmed on acme.top, Copies us`.
 fn described(decision: &Decision, host: &Name) -> String {
-    let Decision { mark, time, author } = decision;
-    let mut parts = Vec::new();
-    match mark.status {
-        StatusChange::Keep => {}
-        StatusChange::Set(status) => parts.push(status.to_string()),
-        StatusChange::Withdraw => parts.push("taken back".to_owned()),
+    if decision.mark.name == *host {
+        return decision.described();
     }
-    match mark.note.as_deref() {
-        None => {}
-        Some("") => parts.push("note removed".to_owned()),
-        Some(note) => parts.push(format!("“{}”", inert(note))),
-    }
-    let mut text = spoken_time(*time);
-    if !author.is_empty() {
-        text += &format!(", {author}");
-    }
-    text += &format!(": {}", parts.join(", "));
-    if mark.name != *host {
-        text += &format!(" (on {})", mark.name.shown());
-    }
-    text
+    format!(
+        "{} (on {})",
+        decision.described(),
+        decision.mark.name.shown()
+    )
 }

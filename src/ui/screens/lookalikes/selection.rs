@@ -155,9 +155,7 @@ impl Selection {
     }
 
     pub fn follow_keys(&mut self, ui: &Ui, rows: usize) {
-        let is_in_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
-        let is_elsewhere = ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx());
-        if rows == 0 || is_in_dialog || is_elsewhere {
+        if rows == 0 || !has_the_keys(ui) {
             return;
         }
         let is_pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
@@ -185,4 +183,10 @@ impl Selection {
             self.tick_none();
         }
     }
+}
+
+/// No dialog, field or menu is in front of the table.
+pub fn has_the_keys(ui: &Ui) -> bool {
+    let is_in_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
+    !is_in_dialog && !ui.ctx().text_edit_focused() && !egui::Popup::is_any_open(ui.ctx())
 }

@@ -2,30 +2,41 @@
 
 use std::ops::Range;
 
-use egui::{Align, Button, Layout, RichText, Sense, Ui};
+use egui::{Align, Button, Layout, Response, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder, TableRow};
 
 use super::listing::Listing;
 use super::selection::Selection;
+use crate::calendar::spoken;
 use crate::lookalike::{Finding, Precedent};
-use crate::progress::counted;
-use crate::project::Case;
-use crate::tasks::query::{Order, Query, Rows};
-use crate::ui::pictures::{Lettering, Pictures};
+use crate::progress::{counted, grouped};
+use crate::project::{Case, Status};
+use crate::tasks::query::{Order, Query, Row, Rows};
+use crate::ui::chrome::menu_item;
+use crate::ui::command::{Command, ROW_MENU};
+use crate::ui::pictures::Lettering;
+use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::{self, palette};
-use crate::ui::widgets::{badge, capitalised, clipped, named};
+use crate::ui::widgets::{badge, capitalised, clipped, named, on_the_right};
 
-const HEADER_HEIGHT: f32 = 32.0;
-const ROW_HEIGHT: f32 = 42.0;
-/// In less room the name comes first. The inspector has the brand and the kind too.
-const ROOM_FOR_ALL_COLUMNS: f32 = 600.0;
+const ROW_HEIGHT: f32 = 28.0;
+/// A column is left out if the name would have less than this. The inspector has it all too.
+const LEAST_NAME_WIDTH: f32 = 250.0;
+
+#[derive(Clone, Copy)]
+struct Heading {
+    order: Order,
+    title: &'static str,
+    /// `None` for the one that takes what is left.
+    width: Option<f32>,
+}
 
 pub struct Table<'a> {
     pub rows: &'a Rows,
     pub listing: &'a Listing,
     pub selection: &'a mut Selection,
-    pub pictures: &'a mut Pictures,
+    pub shell: &'a mut Shell,
     pub store: &'a Store,
 }
 
@@ -33,129 +44,212 @@ impl Table<'_> {
     /// Returns the rows that are in sight.
     pub fn ui(mut self, ui: &mut Ui, query: &mut Query) -> Range<usize> {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let has_room = ui.available_width() > ROOM_FOR_ALL_COLUMNS;
+        ui.spacing_mut().interact_size.y = 0.0;
+        let headings = self.headings(ui);
         let ctx = ui.ctx().clone();
         let mut table = TableBuilder::new(ui)
+            .id_salt(headings.len())
             .sense(Sense::CLICK)
             .auto_shrink(false)
             .animate_scrolling(false)
-            .cell_layout(Layout::left_to_right(Align::Center))
-            .column(Column::exact(76.0))
-            .column(Column::remainder().clip(true))
-            .columns(
-                Column::exact(106.0).clip(true),
-                if has_room { 2 } else { 0 },
-            )
-            .column(Column::exact(84.0).clip(true));
+            .cell_layout(Layout::left_to_right(Align::Center));
+        for heading in &headings {
+            table = table.column(
+                heading
+                    .width
+                    .map_or(Column::remainder(), Column::exact)
+                    .clip(true),
+            );
+        }
         if let Some(row) = self.selection.scroll_target() {
             table = table.scroll_to_row(row, None);
             ctx.request_repaint();
         }
-        let table = table.header(HEADER_HEIGHT, |mut header| {
-            let mut columns = vec![(Order::Score, "Level"), (Order::Name, "Name")];
-            if has_room {
-                columns.extend([(Order::Brand, "Brand"), (Order::Kind, "Kind")]);
-            }
-            columns.push((Order::Status, "Status"));
-            for (order, title) in columns {
-                header.col(|ui| heading_ui(ui, query, order, title));
+        let table = table.header(ROW_HEIGHT, |mut header| {
+            for &heading in &headings {
+                header.col(|ui| heading_ui(ui, query, heading));
             }
         });
         let mut in_sight: Option<Range<usize>> = None;
         table.body(|body| {
             body.rows(ROW_HEIGHT, self.rows.len(), |row| {
                 in_sight.get_or_insert(row.index()..0).end = row.index() + 1;
-                self.row_ui(row, has_room);
+                self.row_ui(row, &headings);
             });
         });
         in_sight.unwrap_or_default()
     }
 
-    fn row_ui(&mut self, mut row: TableRow, has_room: bool) {
-        let index = row.index();
-        let hosts = self.rows.hosts(index);
-        let Some(Case { finding, .. }) = hosts.first() else {
+    fn headings(&self, ui: &Ui) -> Vec<Heading> {
+        let heading = |order, title, width| Heading {
+            order,
+            title,
+            width,
+        };
+        let mut headings = vec![
+            heading(Order::Score, "Level", Some(68.0)),
+            heading(Order::Name, "Name", None),
+            heading(Order::Brand, "Brand", Some(self.brand_width(ui))),
+            heading(Order::Seen, "Seen", Some(50.0)),
+            heading(Order::Source, "Source", Some(84.0)),
+            heading(Order::Status, "Status", Some(132.0)),
+        ];
+        for least_needed in [Order::Source, Order::Seen, Order::Brand] {
+            let widths = headings
+                .iter()
+                .map(|heading| heading.width.unwrap_or(LEAST_NAME_WIDTH));
+            if widths.map(|width| width + theme::S).sum::<f32>() > ui.available_width() {
+                headings.retain(|heading| heading.order != least_needed);
+            }
+        }
+        headings
+    }
+
+    /// Enough for the longest, and for a count of others after it.
+    fn brand_width(&self, ui: &Ui) -> f32 {
+        const ROOM_FOR_OTHERS: f32 = 22.0;
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let mut widest: f32 = 0.0;
+        for brand in &self.store.snapshot.longest_brands {
+            let galley =
+                ui.painter()
+                    .layout_no_wrap(brand.shown(), font.clone(), palette(ui).muted);
+            widest = widest.max(galley.size().x);
+        }
+        widest + ROOM_FOR_OTHERS
+    }
+
+    fn row_ui(&mut self, mut cells: TableRow, headings: &[Heading]) {
+        let index = cells.index();
+        let (Some(row), Some(case)) = (self.rows.get(index), self.rows.leader(index)) else {
             return;
         };
         let is_ticked = self.selection.is_ticked(index);
-        row.set_selected(is_ticked || self.selection.cursor() == Some(index));
-        row.col(|ui| {
-            if is_ticked {
-                badge(ui, "✓", palette(ui).accent_text);
-            } else {
-                level_ui(ui, finding);
-            }
-        });
-        row.col(|ui| {
-            ui.vertical(|ui| self.name_ui(ui, finding, hosts.len() - 1));
-        });
-        if has_room {
-            row.col(|ui| {
-                let brand = finding
-                    .brand
-                    .as_ref()
-                    .map(|brand| brand.shown())
-                    .unwrap_or_default();
-                clipped(ui, RichText::new(brand).color(palette(ui).muted));
-            });
-            row.col(|ui| {
-                let kind = finding.kinds.iter().next().map_or("", |kind| kind.title());
-                match finding.precedent {
-                    Some(precedent) => precedent_ui(ui, kind, precedent),
-                    None => drop(clipped(ui, RichText::new(kind).color(palette(ui).text))),
+        cells.set_selected(is_ticked || self.selection.cursor() == Some(index));
+        for heading in headings {
+            cells.col(|ui| match heading.order {
+                Order::Score if is_ticked => drop(badge(ui, "✓", palette(ui).accent_text)),
+                Order::Score => level_ui(ui, &case.finding),
+                Order::Name => self.name_ui(ui, index, row, &case.finding),
+                Order::Brand => brand_ui(ui, row, &case.finding),
+                Order::Seen => {
+                    aside(ui, row.day.strftime("%-d %b").to_string())
+                        .on_hover_text(spoken(row.day));
                 }
+                Order::Source => drop(aside(
+                    ui,
+                    self.store.snapshot.source_of(case).unwrap_or("Added"),
+                )),
+                Order::Status => self.status_ui(ui, index, case),
             });
         }
-        row.col(|ui| {
-            let status = self.listing.status(hosts);
-            clipped(
-                ui,
-                RichText::new(capitalised(status.into())).color(palette(ui).status(status)),
-            );
-        });
-        let response = row.response();
-        if response.clicked() {
-            self.selection
-                .click(index, response.ctx.input(|input| input.modifiers));
+        self.answer(&cells.response(), index);
+    }
+
+    fn answer(&mut self, response: &Response, index: usize) {
+        let modifiers = response.ctx.input(|input| input.modifiers);
+        let is_menu_for_it_alone = response.secondary_clicked() && !self.selection.is_ticked(index);
+        if response.clicked() || is_menu_for_it_alone {
+            self.selection.click(index, modifiers);
             response.ctx.request_repaint();
+        }
+        if response.double_clicked() && self.rows.is_campaign(index) {
+            self.shell.run(Command::OpenCampaign);
+        }
+        response.context_menu(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().interact_size.y = 0.0;
+            ui.spacing_mut().button_padding.y = 3.0;
+            for (position, commands) in ROW_MENU.into_iter().enumerate() {
+                if position > 0 {
+                    ui.separator();
+                }
+                for &command in commands {
+                    menu_item(ui, self.shell, command);
+                }
+            }
+        });
+    }
+
+    fn name_ui(&mut self, ui: &mut Ui, index: usize, row: &Row, finding: &Finding) {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        if let Some(campaign) = self
+            .rows
+            .campaign(index)
+            .filter(|_| self.rows.is_campaign(index))
+        {
+            let count = badge(
+                ui,
+                &format!("{} ▸", grouped(row.names)),
+                palette(ui).accent_text,
+            );
+            named(
+                count,
+                &format!("A campaign of {}", counted(row.names, "name")),
+            );
+            self.shell
+                .pictures
+                .plain(ui, &campaign.title, Lettering::ROW);
+            return;
+        }
+        self.shell.pictures.spotlit(ui, finding);
+        if finding.name.is_international() {
+            aside(ui, finding.name.ascii());
+        }
+        if row.names > 1 {
+            aside(ui, format!("and {}", counted(row.names - 1, "more host")));
         }
     }
 
-    fn name_ui(&mut self, ui: &mut Ui, finding: &Finding, more_hosts: usize) {
-        let mut below = Vec::new();
-        if finding.name.is_international() {
-            below.push(finding.name.to_string());
-        }
-        if more_hosts > 0 {
-            below.push(format!("and {}", counted(more_hosts, "more host")));
-        }
-        ui.add_space(if below.is_empty() { 9.0 } else { 1.0 });
-        self.pictures
-            .suspect(ui, finding, &self.store.aligner, Lettering::ROW);
-        if !below.is_empty() {
-            let text = RichText::new(below.join(" ")).monospace().size(11.0);
-            clipped(ui, text.color(palette(ui).muted));
-        }
+    /// For an undecided row, what earlier decisions say of it.
+    fn status_ui(&self, ui: &mut Ui, index: usize, case: &Case) {
+        let status = self.listing.status(self.rows, index);
+        let verdict = self
+            .rows
+            .campaign(index)
+            .and_then(|campaign| campaign.verdict());
+        let hint = match (verdict, case.finding.precedent) {
+            _ if status != Status::New => None,
+            (Some((status, names)), _) => Some(format!("Joins {} {status}", grouped(names))),
+            (None, Some(Precedent::Confirmed(names))) => {
+                Some(format!("Like {} confirmed", grouped(names)))
+            }
+            (None, Some(Precedent::Dismissed(names))) => {
+                Some(format!("Like {} dismissed", grouped(names)))
+            }
+            (None, None) => None,
+        };
+        let text = match hint {
+            Some(hint) => RichText::new(hint).small(),
+            None => RichText::new(capitalised(status.word())),
+        };
+        let text = text.color(palette(ui).status(status));
+        on_the_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.add_space(theme::XS);
+            if let Some(note) = self.listing.note(self.rows, index) {
+                let mark = ui.label(RichText::new("✎").color(palette(ui).warning));
+                named(mark, "It has a note").on_hover_text(crate::name::inert(note));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| clipped(ui, text));
+        });
     }
 }
 
-/// Under the kind, in a column that has room for only a few words.
-fn precedent_ui(ui: &mut Ui, kind: &str, precedent: Precedent) {
-    let text = match precedent {
-        Precedent::Confirmed(count) => format!("Like {count} confirmed"),
-        Precedent::Dismissed(count) => format!("Like {count} dismissed"),
-    };
-    ui.vertical(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.add_space(theme::XS);
-        clipped(ui, RichText::new(kind).color(palette(ui).text));
-        clipped(
-            ui,
-            RichText::new(text)
-                .size(11.0)
-                .color(palette(ui).accent_text),
-        );
-    });
+fn aside(ui: &mut Ui, text: impl Into<String>) -> Response {
+    clipped(ui, RichText::new(text).small().color(palette(ui).muted))
+}
+
+fn brand_ui(ui: &mut Ui, row: &Row, finding: &Finding) {
+    let mut text = finding
+        .brand
+        .as_ref()
+        .map(|brand| brand.shown())
+        .unwrap_or_default();
+    if row.brands > 1 {
+        text += &format!(" +{}", row.brands - 1);
+    }
+    clipped(ui, RichText::new(text).color(palette(ui).muted));
 }
 
 pub fn level_ui(ui: &mut Ui, finding: &Finding) {
@@ -167,7 +261,7 @@ pub fn level_ui(ui: &mut Ui, finding: &Finding) {
     }
 }
 
-fn heading_ui(ui: &mut Ui, query: &mut Query, order: Order, title: &str) {
+fn heading_ui(ui: &mut Ui, query: &mut Query, Heading { order, title, .. }: Heading) {
     let arrow = match (query.order == order, query.reversed) {
         (false, _) => "",
         (true, false) => " ↓",

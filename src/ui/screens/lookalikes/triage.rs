@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use egui::{Button, Ui};
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use crate::name::{Name, inert};
 use crate::progress::{Latest, counted, lock};
-use crate::project::{Case, Mark, Status};
+use crate::project::{Mark, Status};
 use crate::tasks::decide;
 use crate::tasks::query::{RowKey, Rows};
 use crate::ui::command::{Command, STATUSES};
@@ -24,10 +25,13 @@ pub struct Chosen {
 }
 
 impl Chosen {
-    pub fn hosts(&self) -> Vec<&[Case]> {
-        self.positions
-            .iter()
-            .map(|&row| self.rows.hosts(row))
+    /// Each once.
+    pub fn names(&self) -> Vec<Name> {
+        let cases = self.positions.iter().flat_map(|&row| self.rows.cases(row));
+        cases
+            .map(|case| &case.finding.name)
+            .unique()
+            .cloned()
             .collect()
     }
 }
@@ -74,7 +78,7 @@ impl Triage {
     pub fn decide(&mut self, store: &Store, chosen: Chosen, status: Status) {
         let undo = self.begin_step(chosen.rows.key(chosen.positions[0]));
         store.change_and_tell(move |project| {
-            let decided = decide::decide_rows(project, &chosen.hosts(), status)?;
+            let decided = decide::decide_rows(project, &chosen.rows, &chosen.positions, status)?;
             *lock(&undo) = decided.undo;
             Ok(decided.remark)
         });
@@ -190,7 +194,8 @@ impl Draft {
             let Some(text) = unsaved.take() else {
                 return Ok(());
             };
-            *lock(&undo) = decide::note_rows(project, &chosen.hosts(), &text, begun)?;
+            *lock(&undo) =
+                decide::note_rows(project, &chosen.rows, &chosen.positions, &text, begun)?;
             Ok(())
         });
     }

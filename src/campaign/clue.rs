@@ -35,8 +35,7 @@ impl Link {
     pub(super) fn fewest_sites(self) -> usize {
         match self {
             Self::Site => 1,
-            Self::Label | Self::Series | Self::Server => 2,
-            Self::Misspelling | Self::Stem => 2,
+            Self::Label | Self::Series | Self::Server | Self::Misspelling | Self::Stem => 2,
             Self::Frame | Self::Batch | Self::BatchWord => 3,
             Self::WordSalad => 12,
         }

@@ -14,11 +14,23 @@ pub struct Holder {
     pub host: i64,
     pub site: String,
     pub campaign: Option<i64>,
+    /// A loose clue has made its campaign, so another may add to it.
+    pub is_campaign_loose: bool,
 }
 
 pub struct Group {
     pub clue: Clue,
     pub holders: Vec<Holder>,
+}
+
+impl Group {
+    fn sites(&self) -> usize {
+        self.holders
+            .iter()
+            .map(|holder| &holder.site)
+            .unique()
+            .count()
+    }
 }
 
 /// Hosts that were in no campaign, and now belong to one.
@@ -37,12 +49,17 @@ enum Node {
     Host(i64),
 }
 
+/// A set that sure clues have made of so many owners' names is a campaign as it stands.
+const FEWEST_SITES_OF_A_CLOSED_SET: usize = 3;
+
 /// Disjoint sets of hosts. One that has a campaign is led by it, and none has two.
 #[derive(Default)]
 struct Sets {
     above: FxHashMap<Node, Node>,
     /// The leaders of the sets that a loose clue has made.
     loose: FxHashSet<Node>,
+    /// The leaders of the sets that no loose clue may touch.
+    closed: FxHashSet<Node>,
 }
 
 impl Sets {
@@ -65,55 +82,71 @@ impl Sets {
         )
     }
 
-    /// It takes in others, and joins none.
-    fn is_settled(&self, leader: Node) -> bool {
-        matches!(leader, Node::Campaign(_)) || self.loose.contains(&leader)
+    /// Joins all the holders, to the campaign that has most of them if any does.
+    fn join_surely(&mut self, group: &Group) -> Option<Node> {
+        let leaders = group.holders.iter().map(|holder| self.leader_of(holder));
+        let (in_campaigns, free): (Vec<_>, Vec<_>) =
+            leaders.partition(|leader| matches!(leader, Node::Campaign(_)));
+        let sites = group.sites();
+        if sites < group.clue.link.fewest_sites() {
+            return None;
+        }
+        let target = commonest(&in_campaigns).map_or_else(|| free[0], |(leader, _)| leader);
+        if sites >= FEWEST_SITES_OF_A_CLOSED_SET
+            || free.iter().any(|leader| self.closed.contains(leader))
+        {
+            self.closed.insert(target);
+        }
+        self.gather(&free, target)
     }
 
-    /// Returns the leader that the group's free hosts have joined, if any did.
-    fn join(&mut self, group: &Group) -> Option<Node> {
-        let link = group.clue.link;
-        let mut settled = Vec::new();
+    /// Joins the holders that no other loose clue has taken: to a set that the clue is typical of, or else to each other.
+    fn join_loosely(&mut self, group: &Group) -> Option<Node> {
+        let mut taken = Vec::new();
         let mut free = Vec::new();
-        let mut free_sites = FxHashSet::default();
         for holder in &group.holders {
             let leader = self.leader_of(holder);
-            if self.is_settled(leader) {
-                settled.push(leader);
-            } else {
+            if holder.is_campaign_loose || self.loose.contains(&leader) {
+                taken.push(leader);
+            } else if matches!(leader, Node::Host(_)) && !self.closed.contains(&leader) {
                 free.push(leader);
-                free_sites.insert(&holder.site);
             }
         }
-        let counts = settled.into_iter().counts();
-        let largest = counts
-            .into_iter()
-            .max_by_key(|&(leader, count)| (count, leader));
-        let takes_them_in = |&(_, count): &(Node, usize)| {
-            let is_typical = !link.is_loose() || 2 * count >= group.holders.len();
-            is_typical && count + free_sites.len() >= link.fewest_sites()
+        // Names that are surely together are one piece of evidence.
+        let free = free.into_iter().unique().collect_vec();
+        let fewest = group.clue.link.fewest_sites();
+        let is_typical = |&(_, count): &(Node, usize)| {
+            let has_most = 2 * count >= taken.len() + free.len() && count + free.len() >= fewest;
+            has_most || (2 * count >= taken.len() && count >= fewest)
         };
-        let target = match largest.filter(takes_them_in) {
+        let target = match commonest(&taken).filter(is_typical) {
             Some((leader, _)) => leader,
-            None if free_sites.len() >= link.fewest_sites() => free[0],
+            None if free.len() >= fewest => free[0],
             None => return None,
         };
-        let mut has_joined = false;
-        for leader in free {
-            if leader != target {
-                self.above.insert(leader, target);
-                has_joined = true;
-            }
+        self.loose.insert(target);
+        self.gather(&free, target)
+    }
+
+    /// Returns the target if any of the leaders was not that already.
+    fn gather(&mut self, leaders: &[Node], target: Node) -> Option<Node> {
+        let mut joined = None;
+        for &leader in leaders.iter().filter(|&&leader| leader != target) {
+            self.above.insert(leader, target);
+            joined = Some(target);
         }
-        if has_joined && link.is_loose() {
-            self.loose.insert(target);
-        }
-        has_joined.then_some(target)
+        joined
     }
 }
 
+fn commonest(leaders: &[Node]) -> Option<(Node, usize)> {
+    let counts = leaders.iter().copied().counts();
+    counts
+        .into_iter()
+        .max_by_key(|&(leader, count)| (count, leader))
+}
+
 pub fn fold(mut groups: Vec<Group>) -> Vec<Joining> {
-    groups.retain(|group| group.holders.len() > 1);
     // The sure clues go first. Of the loose ones, the most widely held is the least likely to be chance.
     groups.sort_by_key(|group| {
         let link = group.clue.link;
@@ -127,20 +160,17 @@ pub fn fold(mut groups: Vec<Group>) -> Vec<Joining> {
     let mut sets = Sets::default();
     let mut joins = Vec::new();
     for group in &groups {
-        if let Some(target) = sets.join(group) {
+        let joined = if group.clue.link.is_loose() {
+            sets.join_loosely(group)
+        } else {
+            sets.join_surely(group)
+        };
+        if let Some(target) = joined {
             joins.push((target, group));
         }
     }
 
-    let sites = |group: &Group| {
-        group
-            .holders
-            .iter()
-            .map(|holder| &holder.site)
-            .unique()
-            .count()
-    };
-    joins.sort_by_cached_key(|(_, group)| Reverse(sites(group)));
+    joins.sort_by_cached_key(|(_, group)| Reverse(group.sites()));
     let mut joinings = BTreeMap::<Node, Joining>::new();
     for (target, group) in joins {
         let joining = joinings.entry(sets.leader(target)).or_default();

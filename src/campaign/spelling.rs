@@ -11,6 +11,8 @@ use crate::name::{Name, to_unicode};
 
 /// A shorter word stands beside a brand in too many names to tell of one author.
 const SHORTEST_TELLING_WORD: usize = 4;
+/// A shorter number is often a year or part of a slogan, and of another kind than a long one.
+const FEWEST_DIGITS_OF_A_SERIAL: usize = 5;
 /// Most names are in it, so it is nothing to have in common.
 const USUAL_SUFFIX: &str = "com";
 
@@ -84,7 +86,13 @@ impl Suspect<'_> {
                 .collect();
             let reason = format!("They are a numbered series, like “{series}”.");
             let title = format!("{series}.{}", self.suffix);
-            clues.push(Clue::new(Link::Series, &any_length, title, reason));
+            let is_serial = series.matches(ANY_DIGIT).count() >= FEWEST_DIGITS_OF_A_SERIAL;
+            clues.push(Clue::new(
+                Link::Series,
+                &format!("{any_length} {is_serial}"),
+                title,
+                reason,
+            ));
         }
     }
 

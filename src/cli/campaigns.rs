@@ -38,10 +38,8 @@ enum Change {
         #[arg(long)]
         newcomers: bool,
     },
-    Rename {
-        campaign: String,
-        title: String,
-    },
+    /// Give a campaign a name of your own
+    Rename { campaign: String, title: String },
     /// Make one campaign of these findings, and of all in their campaigns
     Merge {
         #[arg(required = true, value_name = "NAME")]

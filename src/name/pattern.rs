@@ -13,6 +13,7 @@ const ANY_CHARACTER: char = '?';
 pub struct TooLong;
 
 /// It matches whole labels, so `acme-*` finds `www.acme-pay.top` and not `myacme-pay.top`.
+/// With a dot it matches the name's end, so `acme-*.de` finds neither `acme-a.de.b.top` nor `acme-a.b.de`.
 #[derive(Clone, Debug)]
 pub struct Pattern(Regex);
 
@@ -22,16 +23,22 @@ impl Pattern {
     }
 
     pub fn new(text: &str) -> Result<Self, TooLong> {
+        let text = text.to_lowercase();
+        let (labels, ending) = match text.strip_suffix(".*") {
+            Some(labels) => (labels, r"\."),
+            None if text.contains('.') => (text.as_str(), "$"),
+            None => (text.as_str(), r"(?:\.|$)"),
+        };
         let mut expression = String::from(r"(?:^|\.)");
-        for c in text.to_lowercase().chars() {
+        for c in labels.chars() {
             match c {
-                ANY_TEXT => expression += ".*",
-                ANY_CHARACTER => expression += ".",
+                ANY_TEXT => expression += "[^.]*",
+                ANY_CHARACTER => expression += "[^.]",
                 ANY_DIGIT => expression += "[0-9]",
                 _ => expression += &regex::escape(&c.to_string()),
             }
         }
-        expression += r"(?:\.|$)";
+        expression += ending;
         Regex::new(&expression).map(Self).or(Err(TooLong))
     }
 
@@ -47,6 +54,20 @@ mod tests {
 
     use super::*;
     use crate::name::series::template;
+
+    #[test]
+    fn a_suffix_in_a_pattern_is_the_names_own() {
+        let names = [
+            "acme-a.de",
+            "www.acme-a.de",
+            "acme-a.de.b.top",
+            "acme-a.b.de",
+            "acme-a.co.uk",
+        ];
+        let matched = |text| names.map(|name| Pattern::new(text).unwrap().matches(name));
+        assert_eq!(matched("Acme-*.de"), [true, true, false, false, false]);
+        assert_eq!(matched("acme-?.*"), [true; 5]);
+    }
 
     proptest! {
         #![proptest_config(crate::seeded_cases(200))]

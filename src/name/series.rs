@@ -15,10 +15,11 @@ pub fn template(text: &str) -> String {
     text.chars().map(masked).collect()
 }
 
-/// `*-*-` for `my-new-`.
+/// `*-` for `my-` and for `my-new-`.
 pub fn layout(text: &str) -> String {
-    let parts = text
-        .split('-')
-        .map(|part| if part.is_empty() { "" } else { "*" });
-    Vec::from_iter(parts).join("-")
+    let words = text.trim_matches('-');
+    if words.is_empty() {
+        return text.to_owned();
+    }
+    text.replacen(words, "*", 1)
 }

@@ -13,6 +13,8 @@ use crate::name::{Name, inert};
 
 /// More than this would not be read.
 const MOST_REASONS: usize = 4;
+/// Reasons that open alike say much the same.
+const OPENING_WORDS: usize = 3;
 const MOST_TITLE_CHARACTERS: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,7 +100,7 @@ impl Project {
                 .campaign_titled(&title)?
                 .is_none_or(|other| other == id);
             ensure!(is_free, "another campaign is called “{title}”");
-            let sql = "UPDATE campaigns SET title = ?, is_fixed = 1, is_named = 1 WHERE id = ?";
+            let sql = "UPDATE campaigns SET title = ?, is_edited = 1, is_named = 1 WHERE id = ?";
             ensure!(
                 project.execute(sql, (&title, id.0))? > 0,
                 "that campaign is gone"
@@ -110,6 +112,18 @@ impl Project {
     /// `None` leaves newcomers to be decided by a person.
     pub fn set_newcomer_status(&mut self, id: CampaignId, status: Option<Status>) -> Result<()> {
         self.write(|project| {
+            if let Some(status) = status {
+                ensure!(
+                    status != Status::Ours,
+                    "a newcomer cannot be taken for your own"
+                );
+                let sql = "SELECT 1 FROM hosts WHERE campaign = ? AND status = ?";
+                let is_so_decided = project.exists(sql, (id.0, <&str>::from(status)))?;
+                ensure!(
+                    is_so_decided,
+                    "no name in the campaign is {status}, so its newcomers cannot be"
+                );
+            }
             let sql = "UPDATE campaigns SET newcomer_status = ?, newcomer_author = ? WHERE id = ?";
             project.execute(sql, (status.map(<&str>::from), project.author(), id.0))?;
             Ok(())
@@ -123,13 +137,13 @@ impl Project {
             ensure!(hosts.len() > 1, "a campaign takes two names or more");
             let merged = match campaigns.first() {
                 Some(&oldest) => oldest,
-                None => project.insert_campaign(&checked_title(title)?)?,
+                None => project.insert_campaign(&checked_title(title)?, false)?,
             };
             for &other in campaigns.iter().skip(1) {
                 project.absorb(merged, other)?;
             }
             project.move_hosts(&hosts, Some(merged))?;
-            project.add_reason(merged, "A person has put them together.", true)?;
+            project.add_reason(merged, "A person has put them together.")?;
             // What was asked for a part's newcomers was not asked for the whole's.
             project.set_newcomer_status(merged, None)?;
             project.rename_campaign(merged, title)
@@ -143,7 +157,7 @@ impl Project {
             project.move_hosts(&hosts, None)?;
             for campaign in campaigns {
                 project.execute(
-                    "UPDATE campaigns SET is_fixed = 1 WHERE id = ?",
+                    "UPDATE campaigns SET is_edited = 1 WHERE id = ?",
                     [campaign.0],
                 )?;
             }
@@ -173,7 +187,7 @@ impl Project {
     }
 
     /// A title that is taken gets a number.
-    pub(super) fn insert_campaign(&self, title: &str) -> Result<CampaignId> {
+    pub(super) fn insert_campaign(&self, title: &str, is_loose: bool) -> Result<CampaignId> {
         let title = inert(title);
         let mut free_title = title.to_string();
         let mut number = 1;
@@ -181,8 +195,8 @@ impl Project {
             number += 1;
             free_title = format!("{title} ({number})");
         }
-        let sql = "INSERT INTO campaigns (title, reasons, is_fixed) VALUES (?, '', 0)";
-        self.execute(sql, [free_title])?;
+        let sql = "INSERT INTO campaigns (title, reasons, is_loose) VALUES (?, '', ?)";
+        self.execute(sql, (free_title, is_loose))?;
         Ok(CampaignId(self.db.last_insert_rowid()))
     }
 
@@ -196,13 +210,20 @@ impl Project {
             .collect())
     }
 
-    pub(super) fn add_reason(&self, id: CampaignId, reason: &str, fixes: bool) -> Result<()> {
+    pub(super) fn add_reason(&self, id: CampaignId, reason: &str) -> Result<()> {
         let mut reasons = self.reasons(id)?;
-        if reasons.len() < MOST_REASONS && !reasons.iter().any(|known| known == reason) {
+        let is_alike = |known: &String| {
+            known
+                .split(' ')
+                .zip(reason.split(' '))
+                .take(OPENING_WORDS)
+                .all(|(a, b)| a == b)
+        };
+        if reasons.len() < MOST_REASONS && !reasons.iter().any(is_alike) {
             reasons.push(reason.to_owned());
         }
-        let sql = "UPDATE campaigns SET reasons = ?, is_fixed = is_fixed OR ? WHERE id = ?";
-        self.execute(sql, (reasons.join("\n"), fixes, id.0))?;
+        let sql = "UPDATE campaigns SET reasons = ? WHERE id = ?";
+        self.execute(sql, (reasons.join("\n"), id.0))?;
         Ok(())
     }
 
@@ -216,7 +237,7 @@ impl Project {
 
     pub(super) fn absorb(&self, into: CampaignId, other: CampaignId) -> Result<()> {
         for reason in self.reasons(other)?.iter().take(1) {
-            self.add_reason(into, reason, false)?;
+            self.add_reason(into, reason)?;
         }
         self.execute(
             "UPDATE hosts SET campaign = ? WHERE campaign = ?",

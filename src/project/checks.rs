@@ -5,6 +5,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 
 use super::Project;
 use super::columns::{count, json_list, shown, time};
@@ -66,6 +67,8 @@ pub struct Receipt {
 #[derive(Default)]
 struct Sighted {
     hosts: Vec<Host>,
+    /// Those of them that the project did not have.
+    first_sighted: FxHashSet<i64>,
     /// Whether it brought a sighting or a tie that no earlier check of the same lists had.
     has_news: bool,
 }
@@ -94,7 +97,9 @@ impl Project {
             let scorer = project.scorer(project.brands()?)?;
             project.score(&scorer, &hosts)?;
             project.refresh_standings(&hosts)?;
-            project.fold_into_campaigns(&hosts)?;
+            let mut newcomers = project.fold_into_campaigns(&hosts)?;
+            newcomers.retain(|newcomer| sighted.first_sighted.contains(&newcomer.host));
+            project.decide_newcomers(newcomers)?;
             let claim = "UPDATE findings SET first_check = ? WHERE first_check IS NULL
                          AND host IN (SELECT value FROM json_each(?))";
             let ids = json_list(hosts.iter().map(|host| host.id));
@@ -170,6 +175,8 @@ impl Project {
             self.execute(sql, (id.0, check.0, host.id, seen.to_string()))?;
             if known.is_some() {
                 self.refresh_seen(&host)?;
+            } else {
+                sighted.first_sighted.insert(host.id);
             }
             if let Some(brand) = &sighting.variant_of {
                 sighted.has_news |= self.tie(&host, brand, Tie::Variant)?;

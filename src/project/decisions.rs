@@ -245,15 +245,16 @@ impl Project {
         self.author.clone().unwrap_or_else(|| USER.clone())
     }
 
-    /// A decision that a person asked for beforehand.
-    pub(super) fn record(&self, mark: Mark, author: &str) -> Result<()> {
-        let decision = Decision {
-            mark,
-            time: Timestamp::now(),
-            author: author.to_owned(),
-        };
-        self.insert_decision(&decision)?;
-        self.refresh_standings_under(&decision.mark.name)?;
+    /// Decisions that a person asked for beforehand.
+    pub(super) fn record(&self, marks: &[Mark], author: &str) -> Result<()> {
+        for mark in marks {
+            self.insert_decision(&Decision {
+                mark: mark.clone(),
+                time: Timestamp::now(),
+                author: author.to_owned(),
+            })?;
+        }
+        self.follow_decisions_on(marks.iter().map(|mark| &mark.name))?;
         Ok(())
     }
 

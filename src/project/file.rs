@@ -201,6 +201,8 @@ pub(super) fn connection(path: &Path) -> Result<Connection> {
     ] {
         db.set_db_config(feature, false)?;
     }
+    // Without it, SQLite parses some statements again for each value that is bound to them.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.pragma_update(None, "foreign_keys", true)?;
     db.pragma_update(None, "cache_size", -CACHE_KIB)?;
     // The file then changes only while a change is committed. Until then it can be read and copied.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rusqlite::Row;
 use rustc_hash::FxHashSet;
 
 use super::Project;
@@ -26,7 +27,7 @@ pub struct Merged {
 /// Each copy changed a name's status, or its note, in another way and without knowing of the other.
 #[derive(Debug)]
 pub struct Conflict {
-    /// The later one, which counts.
+    /// The one that counts: the later, or the one on a host where the other is on its domain.
     pub winner: Decision,
     pub loser: Decision,
 }
@@ -37,20 +38,21 @@ impl Project {
         let other = Self::open_copy(other)?;
         self.write(|project| {
             let brands = project.add_brands(&other.brands()?)?;
-            let feeds = project.take_feeds(&other)?;
             let ours = project.all_decisions()?;
             let theirs = other.all_decisions()?;
             let only_theirs = lacking(&theirs, &ours);
             let conflicts = conflicts(&lacking(&ours, &theirs), &only_theirs);
+            // Before the feeds, whose names a campaign might otherwise decide as its newcomers.
             if !only_theirs.is_empty() {
                 let in_time = ours
                     .iter()
                     .merge_by(only_theirs.clone(), |a, b| a.time <= b.time);
                 project.replace_decisions(in_time)?;
-                project
-                    .follow_decisions_on(only_theirs.iter().map(|one| &one.mark.name).unique())?;
                 project.renew_findings_edition()?;
             }
+            let feeds = project.take_feeds(&other)?;
+            project.follow_decisions_on(only_theirs.iter().map(|one| &one.mark.name).unique())?;
+            project.take_ties(&other)?;
             Ok(Merged {
                 brands,
                 feeds,
@@ -58,6 +60,31 @@ impl Project {
                 conflicts,
             })
         })
+    }
+
+    /// So that a name which a colleague put under a brand stands there too.
+    fn take_ties(&self, other: &Self) -> Result<()> {
+        let sql = "SELECT name, brand, why FROM ties JOIN hosts ON id = host";
+        let read = |row: &Row| {
+            Ok((
+                parsed::<Name>(row, 0)?,
+                parsed::<Name>(row, 1)?,
+                parsed(row, 2)?,
+            ))
+        };
+        let mut tied = Vec::new();
+        for (name, brand, why) in other.rows(sql, [], read)? {
+            if let Some(host) = self.host(&name)?
+                && self.tie(&host, &brand, why)?
+            {
+                tied.push(host);
+            }
+        }
+        if !tied.is_empty() {
+            self.score(&self.scorer(self.brands()?)?, &tied)?;
+            self.renew_findings_edition()?;
+        }
+        Ok(())
     }
 
     /// Returns how many this project lacked.
@@ -120,19 +147,24 @@ fn disagreements<T: PartialEq>(
             .map(|&one| (one.mark.name.clone(), one.clone()))
             .collect()
     };
-    let mut ours = last_words(ours);
+    let ours = last_words(ours);
+    let theirs = last_words(theirs);
     let mut conflicts = Vec::new();
-    for (name, their) in last_words(theirs) {
-        if let Some(our) = ours
-            .remove(&name)
-            .filter(|our| part(&our.mark) != part(&their.mark))
-        {
-            let (winner, loser) = if our.time > their.time {
-                (our, their)
-            } else {
-                (their, our)
+    for (one_side, other_side) in [(&ours, &theirs), (&theirs, &ours)] {
+        for (name, winner) in one_side {
+            let mut covering = name
+                .up_to_site()
+                .filter_map(|parent| other_side.get(&parent.parse().ok()?));
+            let Some(loser) = covering.next() else {
+                continue;
             };
-            conflicts.push(Conflict { winner, loser });
+            let counts = loser.mark.name != *name || loser.time < winner.time;
+            if counts && part(&winner.mark) != part(&loser.mark) {
+                conflicts.push(Conflict {
+                    winner: winner.clone(),
+                    loser: loser.clone(),
+                });
+            }
         }
     }
     conflicts

@@ -21,6 +21,7 @@ mod hosts;
 mod learning;
 mod lists;
 mod merging;
+mod newcomers;
 mod observations;
 mod rules;
 mod scoring;

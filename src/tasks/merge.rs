@@ -6,7 +6,7 @@ use crate::project::{Conflict, Decision, Merged, StatusChange};
 
 pub fn summary(merged: &Merged) -> String {
     if merged.brands + merged.feeds + merged.decisions == 0 {
-        return "That copy has nothing that this project lacks.".to_owned();
+        return "That copy has no brand, feed or decision that this project lacks.".to_owned();
     }
     let taken = format!(
         "Took in {}, {} and {}.",
@@ -16,10 +16,7 @@ pub fn summary(merged: &Merged) -> String {
     );
     match merged.conflicts.len() {
         0 => format!("{taken} Nothing conflicts."),
-        conflicts => format!(
-            "{taken} In {} the later decision counts.",
-            counted(conflicts, "conflict")
-        ),
+        conflicts => format!("{taken} It had {}.", counted(conflicts, "conflict")),
     }
 }
 
@@ -36,8 +33,8 @@ pub fn sheet(conflicts: &[Conflict]) -> Sheet<'_> {
         .column("note", move |row| winner(row).mark.note.as_deref())
         .column("decided_by", move |row| winner(row).author.as_str())
         .column("decided_at", move |row| winner(row).time.to_string())
-        .column("earlier_status", move |row| status(loser(row)))
-        .column("earlier_note", move |row| loser(row).mark.note.as_deref())
-        .column("earlier_by", move |row| loser(row).author.as_str())
-        .column("earlier_at", move |row| loser(row).time.to_string())
+        .column("other_status", move |row| status(loser(row)))
+        .column("other_note", move |row| loser(row).mark.note.as_deref())
+        .column("other_by", move |row| loser(row).author.as_str())
+        .column("other_at", move |row| loser(row).time.to_string())
 }

@@ -70,7 +70,9 @@ pub fn suggestion(kind: RuleKind, case: &Case) -> String {
             let [before, after] = rest.map(|text| form(text));
             format!("{before}{spelling}{after}.{}", name.parts().suffix)
         }
-        RuleKind::Suffix if case.finding.site_imitates() => name.parts().suffix.to_owned(),
+        RuleKind::Suffix if case.finding.site_imitates() && name.parts().suffix != "com" => {
+            name.parts().suffix.to_owned()
+        }
         RuleKind::Suffix => name.site().to_owned(),
     }
 }

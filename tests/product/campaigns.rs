@@ -6,7 +6,7 @@ use egui::{Key, Modifiers};
 
 use crate::support::{Folder, Window};
 
-const SERIES: &str = "120471acmebank.com\n583920acmebank.com\n77-acmebank.net\n";
+const SERIES: &str = "120471acmebank.com\n583920acmebank.com\n77215-acmebank.net\n";
 const LONER: &str = "acrnebank.org\n";
 const TITLE: &str = "######acmebank.com";
 
@@ -48,7 +48,17 @@ fn opened(folder: &Folder) -> Window {
 }
 
 fn copied(window: &mut Window, modifiers: Modifiers) -> String {
-    window.0.key_press_modifiers(modifiers, Key::C);
+    let event = match modifiers.shift {
+        true => egui::Event::Key {
+            key: Key::C,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        },
+        false => egui::Event::Copy,
+    };
+    window.0.input_mut().events.push(event);
     let mut text = None;
     crate::support::eventually("a copy", || {
         window.0.step();
@@ -83,18 +93,32 @@ fn each_kind_of_batch_is_one_campaign_and_a_lone_name_is_in_none() {
 }
 
 #[test]
+fn a_series_takes_in_no_name_that_only_came_with_it() {
+    let folder = scanned(&format!("{SERIES}acmebank-parcel.com\n"));
+    scan_more(
+        &folder,
+        "2026-03-02",
+        "30003acmebank.com\n40004acmebank.com\nsecureacmebank.com\n",
+    );
+    assert_eq!(
+        campaigns(&folder)[""],
+        "acmebank-parcel.com secureacmebank.com"
+    );
+}
+
+#[test]
 fn a_campaign_keeps_its_title_and_its_newcomer_waits_for_a_decision() {
     let folder = scanned(&format!("{SERIES}{LONER}"));
     folder.ok(&format!(
         "campaigns --project p mark {TITLE} --status confirmed"
     ));
-    scan_more(&folder, "2026-03-04", "9acmebank.top\n");
+    scan_more(&folder, "2026-03-04", "90001acmebank.top\n");
     let newcomer = &folder.rows(&format!(
         "findings --project p --campaign {TITLE} --status new"
     ))[0];
     assert_eq!(
         [&newcomer["domain"], &newcomer["campaign_status"]],
-        ["9acmebank.top", "confirmed"]
+        ["90001acmebank.top", "confirmed"]
     );
     let listed = &folder.rows("campaigns --project p")[0];
     let columns = ["campaign", "names", "undecided", "first_seen", "last_grew"];
@@ -117,17 +141,42 @@ fn newcomers_are_decided_only_while_the_user_asks_for_it() {
     let mut window = opened(&folder);
     window.burst("d").click("Mark newcomers as dismissed too");
     drop(window);
-    scan_more(&folder, "2026-03-02", "1acmebank.com\n");
+    scan_more(&folder, "2026-03-02", "10001acmebank.com\n");
     // The decision that it followed is taken back.
-    for name in SERIES.lines().chain(["1acmebank.com"]) {
+    for name in SERIES.lines().chain(["10001acmebank.com"]) {
         assert!(folder.statuses("p").contains(&format!("{name} dismissed")));
         folder.ok(&format!("mark --project p {name} --status watching"));
     }
-    scan_more(&folder, "2026-03-03", "2acmebank.com\n");
+    scan_more(&folder, "2026-03-03", "20002acmebank.com\n");
     assert_eq!(
         folder.list("findings --project p --status new"),
-        ["2acmebank.com"]
+        ["20002acmebank.com"]
     );
+}
+
+#[test]
+fn a_dismissal_reaches_no_newcomer_that_is_only_alike_and_no_name_that_a_lookup_ties_in() {
+    let folder =
+        scanned("acmebank-fans.org\nacmebank-club.org\nacmebank-news.org\nquillpay-login.top\n");
+    folder.ok("campaigns --project p mark acmebank-*.org --status dismissed --newcomers");
+    folder.fails(
+        "campaigns --project p mark acmebank-*.org --status confirmed --newcomers",
+        "no name in the campaign is confirmed",
+    );
+    scan_more(
+        &folder,
+        "2026-03-09",
+        "acmebank-verify.org\nacmebank-fans.net\n",
+    );
+    let at = |name| format!(r#"{{"fuzzer":"x","domain":"{name}","dns_a":["203.0.113.7"]}}"#);
+    folder.write(
+        "twist.json",
+        format!("[{},{}]", at("acmebank-fans.org"), at("quillpay-login.top")),
+    );
+    folder.ok("lookup --project p --import twist.json");
+    assert_eq!(campaigns(&folder).len(), 1);
+    let waiting = folder.sorted("findings --project p --status new");
+    assert_eq!(waiting, ["acmebank-verify.org", "quillpay-login.top"]);
 }
 
 #[test]
@@ -143,7 +192,7 @@ fn one_key_decides_the_undecided_names_and_one_undo_takes_it_back() {
     let expected = [
         "120471acmebank.com confirmed kit",
         "583920acmebank.com dismissed Ours?",
-        "77-acmebank.net confirmed kit",
+        "77215-acmebank.net confirmed kit",
         "acrnebank.org watching",
     ];
     assert_eq!(folder.statuses("p"), expected);
@@ -180,12 +229,16 @@ fn a_campaign_is_opened_split_merged_and_named_by_keyboard() {
     drop(window);
 
     // What a person has split off stays so, and the series goes on joining its campaign.
-    scan_more(&folder, "2026-03-02", "120471acmebank.com\n5acmebank.com\n");
+    scan_more(
+        &folder,
+        "2026-03-02",
+        "120471acmebank.com\nwww.120471acmebank.com\n60006acmebank.com\n",
+    );
     let found = campaigns(&folder);
-    assert_eq!(found[""], "120471acmebank.com");
+    assert_eq!(found[""], "120471acmebank.com www.120471acmebank.com");
     assert_eq!(
         found["kit"],
-        "583920acmebank.com 5acmebank.com 77-acmebank.net acrnebank.org"
+        "583920acmebank.com 60006acmebank.com 77215-acmebank.net acrnebank.org"
     );
 }
 
@@ -238,7 +291,7 @@ fn a_finding_leads_to_its_family_and_to_names_like_it() {
     );
     let mut window = opened(&folder);
     window
-        .burst("^f77-\n")
+        .burst("^f77215-\n")
         .see("1 of 6 names")
         .click("Its family")
         .see("583920acmebank.com");
@@ -250,9 +303,10 @@ fn a_finding_leads_to_its_family_and_to_names_like_it() {
     window
         .settle()
         .click("More like it")
+        .see("Names like")
         .see("parcel-my-acmebank.de")
         .see("2 names");
-    assert!(!window.shows("quillpay-parcel.org"));
+    assert!(!window.shows("quillpay-parcel.org") && !window.shows("583920acmebank.com"));
 }
 
 #[test]
@@ -261,6 +315,7 @@ fn a_rule_is_made_from_a_row_for_one_brand_after_a_preview() {
     folder.ok("mark --project p my-acmebank-fanclub.org --status confirmed");
     let mut window = folder.window_on("p");
     window
+        .settle()
         .click("Fold campaigns")
         .click("Sort by name")
         .settle()
@@ -326,6 +381,7 @@ fn twenty_rows_show_on_a_laptop_and_a_right_click_acts_on_its_row() {
     let mut window = folder.window_on("p");
     window.0.set_size(egui::vec2(1440.0, 900.0));
     window
+        .settle()
         .click("Fold campaigns")
         .click("Sort by name")
         .see("acmebank-31.top")

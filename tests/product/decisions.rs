@@ -243,8 +243,8 @@ fn the_report_counts_names_and_only_imitations() {
     let mut window = folder.window_on("p");
     window
         .click("Go to Overview")
-        .see("Undecided: 1")
-        .see("Confirmed: 1");
+        .see("Undecided: 2")
+        .see("In 2 rows");
 }
 
 #[test]

@@ -305,6 +305,7 @@ fn a_project_that_is_replaced_while_open_is_reopened_and_loses_no_decision() {
         folder.ok("mark --project theirs acmebank-c.top --status reported");
         let mut window = folder.window_on("p");
         window
+            .settle()
             .click("Fold campaigns")
             .click("Sort by name")
             .settle()

@@ -149,4 +149,19 @@ fn format_2_keeps_its_aliases_decisions_and_settings() {
     let words = ["aliases", "raising_words", "lowering_words"].map(|column| &brand[column]);
     assert_eq!(words, ["Zen Vault", "parcel", "garden"]);
     assert!(folder.said("learning --project p").contains("off"));
+    assert_eq!(
+        folder.rows("campaigns --project p")[0]["campaign"],
+        "acmebank-login.top"
+    );
+}
+
+#[test]
+fn format_3_keeps_its_campaigns_and_rules() {
+    let folder = unpacked(include_bytes!("../projects/format-3.glyphwatch.gz"));
+    folder.write("more", "3acmebank.com\nacmebank-fans.org\n");
+    folder.ok("scan --project p more");
+    let campaign = &folder.rows("campaigns --project p")[0];
+    let columns = ["campaign", "names", "undecided"].map(|column| &campaign[column]);
+    assert_eq!(columns, ["The kit", "3", "0"]);
+    assert_eq!(folder.list("findings --project p").len(), 3);
 }

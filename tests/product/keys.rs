@@ -12,6 +12,7 @@ fn opened(feed: &str) -> (Folder, Window) {
     folder.ok("scan --project p --brands brands feed");
     let mut window = folder.window_on("p");
     window
+        .settle()
         .click("Fold campaigns")
         .click("Sort by name")
         .settle();

@@ -37,13 +37,7 @@ fn the_later_decision_wins_both_stay_in_the_history_and_conflicts_are_listed() {
     let folder = diverged();
     let copy = folder.read("copy");
     let conflicts = folder.rows("merge --project p copy");
-    let columns = [
-        "domain",
-        "status",
-        "decided_by",
-        "earlier_status",
-        "earlier_by",
-    ];
+    let columns = ["domain", "status", "decided_by", "other_status", "other_by"];
     let conflicts = Vec::from_iter(
         conflicts
             .iter()
@@ -70,7 +64,7 @@ fn the_later_decision_wins_both_stay_in_the_history_and_conflicts_are_listed() {
     assert!(
         folder
             .said("merge --project p copy")
-            .contains("nothing that this project lacks")
+            .contains("no brand, feed or decision")
     );
     assert!(folder.rows("merge --project copy p").is_empty());
     assert_eq!(folder.statuses("copy"), MERGED);
@@ -112,4 +106,32 @@ fn the_window_merges_renames_and_signs_decisions() {
     );
     let project = glyphwatch::project::Project::open(&folder.path("p")).unwrap();
     assert_eq!(project.settings().unwrap().title, "north desk");
+}
+
+#[test]
+fn a_merge_keeps_what_a_colleague_decided_on_a_newcomer_a_host_or_an_unlike_name() {
+    let feed = "1acmebank.com\n2acmebank.com\nacrnebank.org\nwww.acrnebank.org\n";
+    let folder = Folder::with(&[
+        ("brands", "acmebank.com"),
+        ("feed", feed),
+        ("more", "3acmebank.com"),
+    ]);
+    folder.ok("scan --project p --brands brands feed");
+    folder.ok("campaigns --project p mark #acmebank.com --status dismissed --newcomers");
+    folder.ok("learning --project p off");
+    folder.ok("backup --project p --out copy");
+    folder.ok("scan --project copy more");
+    folder.ok("mark --project copy 3acmebank.com www.acrnebank.org --status confirmed");
+    folder.ok("mark --project copy parcel-fee.shop --status watching --brand acmebank.com");
+    folder.ok("mark --project p acrnebank.org --status reported");
+    assert_eq!(folder.list("merge --project p copy"), ["www.acrnebank.org"]);
+    assert!(
+        folder
+            .statuses("p")
+            .contains(&"3acmebank.com confirmed".to_owned())
+    );
+    assert_eq!(
+        folder.rows("findings --project p --status watching")[0]["brand"],
+        "acmebank.com"
+    );
 }

@@ -125,6 +125,7 @@ fn the_screen_draws_maps_and_resumes_training_after_a_restart() {
     let mut window = folder.window(Start::Example);
     window
         .click("Go to Lookalikes")
+        .settle()
         .fill("Search", "xn--")
         .click("Fold campaigns")
         .see("The Identifier")

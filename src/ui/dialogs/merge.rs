@@ -39,7 +39,7 @@ impl Dialog for Conflicts {
         const MOST_HEIGHT: f32 = 340.0;
         muted(
             ui,
-            "The two copies decided these differently. The later decision counts, and both are in each name's history.",
+            "The two copies decided these differently. The later decision counts, or the one on a host before one on its domain. Both stay in the history.",
         );
         let height =
             ((ROW_HEIGHT + ui.spacing().item_spacing.y) * self.0.len() as f32).min(MOST_HEIGHT);
@@ -55,7 +55,7 @@ impl Dialog for Conflicts {
                     );
                     clipped(
                         ui,
-                        egui::RichText::new(format!("Earlier: {}", loser.described()))
+                        egui::RichText::new(format!("Set aside: {}", loser.described()))
                             .small()
                             .weak(),
                     );

@@ -126,6 +126,11 @@ fn regroup(command: Command, chosen: &Chosen, cursor: usize, shell: &mut Shell) 
         (Command::MergeCampaigns, _) => {
             shell.tell("First select the rows to merge, with Space or Ctrl and a click.")
         }
+        (Command::SplitCampaign, _)
+            if chosen.positions.iter().any(|&row| rows.is_campaign(row)) =>
+        {
+            shell.tell("First open the campaign, and select the names that do not belong.");
+        }
         (Command::SplitCampaign, _) if oldest.is_some() => {
             dialogs::split_campaign(shell, chosen.names())
         }

@@ -124,12 +124,18 @@ impl CampaignCard {
             .filter(|(status, _)| *status != Status::New);
         let mut decided = decided.map(|&(status, names)| format!("{} {status}", grouped(names)));
         muted(ui, format!("So far: {}.", decided.join(", ")));
+        if verdict == Status::Ours {
+            return;
+        }
         let status = campaign.newcomer_status.unwrap_or(verdict);
         let mut is_asked = campaign.newcomer_status.is_some();
-        if ui
-            .checkbox(&mut is_asked, format!("Mark newcomers as {status} too"))
-            .changed()
-        {
+        let mut checkbox = ui.checkbox(&mut is_asked, format!("Mark newcomers as {status} too"));
+        if status == Status::Dismissed {
+            checkbox = checkbox.on_hover_text(
+                "Only those of the same domain, label or numbered series. Others wait for you.",
+            );
+        }
+        if checkbox.changed() {
             store
                 .change(move |project| project.set_newcomer_status(id, is_asked.then_some(status)));
         }

@@ -30,7 +30,7 @@ pub fn ui(
         ..
     } = query;
     ui.horizontal_wrapped(|ui| {
-        let search = text_field(ui, "Search", &mut filter.search, "Search", 190.0);
+        let search = text_field(ui, "Search", &mut filter.search, "Search", 150.0);
         let search = search.on_hover_text(HOW_TO_SEARCH);
         if focus_search {
             search.request_focus();

@@ -96,6 +96,11 @@ impl Lookalikes {
         of_these_rows.map_or(Progress::Working, |measured| measured.1)
     }
 
+    /// All the rows are decided, and other names have come into view meanwhile.
+    pub(super) fn is_worked_through(&self) -> bool {
+        matches!(self.last_progress, Progress::MoreHaveRisen(_))
+    }
+
     /// Says whose relatives the rows are.
     pub(super) fn way_back_ui(&self, ui: &mut Ui, shell: &mut Shell) {
         let filter = &self.query.filter;
@@ -118,15 +123,9 @@ impl Lookalikes {
     }
 
     /// It stands in the header, so that the rows do not shift when it appears.
-    pub(super) fn arrivals_ui(
-        &self,
-        ui: &mut Ui,
-        shell: &mut Shell,
-        store: &Store,
-        progress: Progress,
-    ) {
+    pub(super) fn arrivals_ui(&self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let is_outdated = self.listing.is_outdated(store) && !self.awaits_check;
-        let text = match (is_outdated, self.arrivals(store).len(), progress) {
+        let text = match (is_outdated, self.arrivals(store).len(), self.last_progress) {
             (true, 0, _) => "Refresh the list".to_owned(),
             (true, checks, _) => format!("Show {}", counted(checks, "new check")),
             (false, _, Progress::MoreHaveRisen(names)) => {

@@ -52,6 +52,7 @@ pub struct Lookalikes {
     /// Where the cursor goes in the next rows.
     row_to_find: Option<RowKey>,
     progress: Derived<(usize, u64), (usize, heading::Progress)>,
+    last_progress: heading::Progress,
     campaign: campaign::CampaignCard,
     inspector: inspector::Inspector,
     record: record::Record,
@@ -174,7 +175,9 @@ impl Lookalikes {
 
     fn show_arrivals(&mut self, store: &Store) {
         let arrivals = self.arrivals(store);
-        if arrivals.is_empty() {
+        if arrivals.is_empty() && !self.listing.is_outdated(store) && self.is_worked_through() {
+            self.show(self.query.filter.undecided());
+        } else if arrivals.is_empty() {
             self.listing.list_again();
         } else {
             self.show(Filter {
@@ -305,12 +308,12 @@ impl View for Lookalikes {
         } else {
             self.summary(ui.ctx(), store)
         };
-        let progress = self.progress(ui.ctx(), store);
+        self.last_progress = self.progress(ui.ctx(), store);
         header(ui, "Lookalikes", &summary, |ui| {
             urge(ui, shell, Command::CheckList);
             if !is_unused {
                 offer(ui, shell, Command::Export);
-                self.arrivals_ui(ui, shell, store, progress);
+                self.arrivals_ui(ui, shell, store);
             }
         });
         let focus_search = std::mem::take(&mut self.focus_search);

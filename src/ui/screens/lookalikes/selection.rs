@@ -135,7 +135,7 @@ impl Selection {
     }
 
     /// With Shift, the rows passed over are ticked.
-    fn go_to(&mut self, row: usize, modifiers: Modifiers) {
+    pub fn go_to(&mut self, row: usize, modifiers: Modifiers) {
         if modifiers.shift {
             for passed in self.row.min(row)..=self.row.max(row) {
                 self.tick(passed, true);

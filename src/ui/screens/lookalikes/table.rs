@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use egui::{Align, Button, Layout, Response, RichText, Sense, Ui};
+use egui::{Align, Button, Layout, Modifiers, Response, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder, TableRow};
 
 use super::listing::Listing;
 use super::selection::Selection;
 use crate::calendar::spoken;
 use crate::lookalike::{Finding, Precedent};
+use crate::name::inert;
 use crate::progress::{counted, grouped};
 use crate::project::{Case, Status};
 use crate::tasks::query::{Order, Query, Row, Rows};
@@ -20,7 +21,8 @@ use crate::ui::store::Store;
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets::{badge, capitalised, clipped, named, on_the_right};
 
-const ROW_HEIGHT: f32 = 28.0;
+/// Without the table's own padding.
+const ROW_HEIGHT: f32 = 24.0;
 /// A column is left out if the name would have less than this. The inspector has it all too.
 const LEAST_NAME_WIDTH: f32 = 250.0;
 
@@ -148,8 +150,9 @@ impl Table<'_> {
 
     fn answer(&mut self, response: &Response, index: usize) {
         let modifiers = response.ctx.input(|input| input.modifiers);
-        let is_menu_for_it_alone = response.secondary_clicked() && !self.selection.is_ticked(index);
-        if response.clicked() || is_menu_for_it_alone {
+        if response.secondary_clicked() && self.selection.is_ticked(index) {
+            self.selection.go_to(index, Modifiers::NONE);
+        } else if response.clicked() || response.secondary_clicked() {
             self.selection.click(index, modifiers);
             response.ctx.request_repaint();
         }
@@ -228,8 +231,8 @@ impl Table<'_> {
             ui.spacing_mut().item_spacing.x = 0.0;
             ui.add_space(theme::XS);
             if let Some(note) = self.listing.note(self.rows, index) {
-                let mark = ui.label(RichText::new("✎").color(palette(ui).warning));
-                named(mark, "It has a note").on_hover_text(crate::name::inert(note));
+                let mark = badge(ui, "✎", palette(ui).warning);
+                named(mark, "It has a note").on_hover_text(inert(note));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| clipped(ui, text));
         });

@@ -63,7 +63,10 @@ fn line_ui(ui: &mut Ui, name: RichText, mut cell: impl FnMut(&mut Ui, &Column)) 
                 cell(ui, column);
             });
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| clipped(ui, name));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add_space(S);
+            clipped(ui, name)
+        });
     });
 }
 

@@ -48,11 +48,7 @@ fn figures_ui(ui: &mut Ui, overview: &overview::Overview) -> Option<Filter> {
     let all = overview.all;
     let to_do = match overview.rows_to_decide {
         0 => "The day's work is done".to_owned(),
-        rows => format!(
-            "{}, {} high",
-            counted(rows, "row"),
-            counted(all.high, "name")
-        ),
+        rows => format!("In {}. High: {}", counted(rows, "row"), grouped(all.high)),
     };
     let figures = [
         ("Undecided", all.undecided, Status::New, to_do.as_str()),

@@ -91,8 +91,9 @@ fn main() {
             window.drop_file(folder.path("list")).see("starts with"),
             "check a feed",
             "Check",
-            "The Identifier",
+            "Decides",
         );
+        window.click("Fold campaigns");
         timed(window, "draw it in every font", "Every font", "Roboto");
         timed(
             window.click("Export…").file(&folder, "all.csv"),
@@ -100,7 +101,7 @@ fn main() {
             "Export",
             "all.csv",
         );
-        timed(window, "overview", "Go to Overview", "The worst");
+        timed(window, "overview", "Go to Overview", "Every brand");
         timed(
             window.click("Report…").file(&folder, "all.pdf"),
             "report",

@@ -61,7 +61,7 @@ const SWAPPED_BITS: f32 = 6.5;
 /// The end of Latin Extended-A, which has the accents of nearly all international names in a feed.
 const END_OF_LATIN: char = '\u{180}';
 /// None of these passes for a Latin letter.
-const COMMON_CHINESE: std::ops::RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
+pub const COMMON_CHINESE: std::ops::RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
 const LATIN: usize = END_OF_LATIN as usize;
 
 /// Digits that are read as letters, whatever their shape.

@@ -1,5 +1,6 @@
 //! Rejects nearly every name without allocating: shared three-letter pieces first, then a bit-parallel edit distance.
 
+use super::align::COMMON_CHINESE;
 use super::ordinary::is_separator;
 use super::term::{A_TYPO, Role, SUBDOMAIN_SLACK, Term};
 use crate::glyph::{Likeness, is_ideographic};
@@ -152,6 +153,7 @@ pub struct Index {
     /// The terms so short that one typo leaves a single trigram, or so long that they can spare a third.
     short: Vec<Block>,
     long: Vec<Block>,
+    has_ideographs: bool,
 }
 
 /// Reused from name to name.
@@ -172,6 +174,7 @@ impl Index {
             holders: vec![Vec::new(); blocks],
             short: empty.clone(),
             long: empty,
+            has_ideographs: terms.iter().any(|term| term.is_ideographic()),
         };
         let (mut classes, mut rows) = (Vec::new(), 1);
         for (term, sought) in terms.iter().enumerate() {
@@ -219,7 +222,16 @@ impl Index {
 
     /// The terms that `host` comes close to, in order.
     pub fn near(&self, host: &str, likeness: &Likeness, scratch: &mut Scratch) -> Vec<usize> {
-        classify(host, likeness, &mut scratch.classes);
+        // Folding Chinese is slow, and no other term is near it.
+        if !self.has_ideographs
+            && !host.is_ascii()
+            && host.contains(|c| COMMON_CHINESE.contains(&c))
+        {
+            let rest = host.replace(|c| COMMON_CHINESE.contains(&c), "-");
+            classify(&rest, likeness, &mut scratch.classes);
+        } else {
+            classify(host, likeness, &mut scratch.classes);
+        }
         near(self, host, scratch)
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use glyphwatch::compute::regression::{self, Feature, Outcome};
 use glyphwatch::lookalike::fitting::{
-    GRAM_SLOTS, Lexicon, Remainder, STEPS_A_WEIGHT, for_each_gram, logistic,
+    GRAM_SLOTS, Lexicon, Remainder, STEPS_A_WEIGHT, for_each_gram,
 };
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -20,6 +21,7 @@ const SHORTEST_WORD: usize = 3;
 /// Slots after the grams' stand for the term's length and typos, so that the grams need not.
 const MOST_LETTERS: i16 = 12;
 const MOST_TYPOS: i16 = 2;
+const KINDS: usize = ((MOST_LETTERS + 1) * (MOST_TYPOS + 1)) as usize;
 
 pub struct Characters {
     pub weights: Box<[u8; GRAM_SLOTS]>,
@@ -49,46 +51,30 @@ pub fn teach(examples: &mut [Example], corpus: &Corpus, lexicon: Lexicon) -> Cha
     all
 }
 
-/// A logistic regression, by Newton's method on one weight at a time.
 fn fit(examples: &[Example], left_out: Option<usize>) -> Box<[u8; GRAM_SLOTS]> {
     let teaches = |one: &&Example| one.origin != Origin::Unlabelled && Some(one.fold()) != left_out;
     let examples = examples.iter().filter(teaches).collect_vec();
-    let mut holders = BTreeMap::<usize, Vec<usize>>::new();
-    for (position, example) in examples.iter().enumerate() {
+    let feature = |slot| Feature {
+        holders: Vec::new(),
+        penalty: if slot < GRAM_SLOTS { L2_PENALTY } else { 1.0 },
+    };
+    let mut features = (0..GRAM_SLOTS + KINDS).map(feature).collect_vec();
+    let mut outcomes = Vec::new();
+    for (row, example) in (0..).zip(examples) {
         let facts = &example.signals.facts;
         let kind = facts.letters.min(MOST_LETTERS) * (MOST_TYPOS + 1) + facts.typos.min(MOST_TYPOS);
-        let mut hold = |slot| holders.entry(slot).or_default().push(position);
+        let mut hold = |slot: usize| features[slot].holders.push(row);
         hold(GRAM_SLOTS + kind as usize);
         let text = example.name.unicode().chars().collect_vec();
         for_each_gram(&text, &example.signals.alignment.stretch, hold);
+        outcomes.push(Outcome {
+            is_yes: example.is_aimed,
+            weight: example.weight as f32,
+        });
     }
-
-    let mut weights = BTreeMap::<usize, f32>::new();
-    let mut log_odds = vec![0.0; examples.len()];
-    for _ in 0..SWEEPS {
-        for (&slot, holders) in holders.iter().rev() {
-            let penalty = if slot < GRAM_SLOTS { L2_PENALTY } else { 1.0 };
-            let weight = weights.entry(slot).or_default();
-            let mut slope = -penalty * *weight;
-            let mut curvature = penalty;
-            for &holder in holders {
-                let example = examples[holder];
-                let chance = logistic(log_odds[holder]);
-                slope += example.weight as f32 * (f32::from(example.is_aimed) - chance);
-                curvature += example.weight as f32 * chance * (1.0 - chance);
-            }
-            let step = (slope / curvature).clamp(-1.0, 1.0);
-            *weight += step;
-            for &holder in holders {
-                log_odds[holder] += step;
-            }
-        }
-    }
-    let mut bytes = Box::new([0; GRAM_SLOTS]);
-    for (&slot, weight) in weights.range(..GRAM_SLOTS) {
-        bytes[slot] = ((STEPS_A_WEIGHT * weight).round() as i8).cast_unsigned();
-    }
-    bytes
+    let weights = regression::fit(&features, &outcomes, SWEEPS);
+    let steps = |slot: usize| ((STEPS_A_WEIGHT * weights[slot]).round() as i8).cast_unsigned();
+    Box::new(std::array::from_fn(steps))
 }
 
 fn usage(corpus: &Corpus, lexicon: Lexicon, remainder: Remainder) -> BTreeMap<String, i8> {

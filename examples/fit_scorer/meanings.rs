@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use glyphwatch::lookalike::fitting::{STEPS_A_BIT, logistic};
+use glyphwatch::compute::regression::logistic;
+use glyphwatch::lookalike::fitting::STEPS_A_BIT;
 use itertools::Itertools;
 use ndarray::{Array1, Array2, Axis};
 

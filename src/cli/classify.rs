@@ -13,7 +13,7 @@ use crate::progress::{Latest, Progress, counted};
 use crate::project::{Project, Slot};
 use crate::risk::{Comparison, Labels, Models, Verdict};
 use crate::tasks::export::Owner;
-use crate::tasks::risk::{self, Evidence, Examples};
+use crate::tasks::risk::{self, Evidence, Examples, Judge};
 
 /// Score domains as malicious, with a model trained on your table, the project's, or the built-in one
 #[derive(clap::Args)]
@@ -68,12 +68,11 @@ impl Classify {
             (None, Some(project)) => project.stored_json(Slot::Risk)?,
             (trained, _) => trained,
         };
-        let comparison = own.map_or_else(risk::shipped, Ok)?;
-        let verdicts = self.verdicts(&comparison, project.as_ref(), progress)?;
+        let verdicts = self.verdicts(own.as_ref(), project.as_ref(), progress)?;
         let sheet = verdicts.as_deref().map(risk::sheet);
         match (&self.project, &sheet) {
             (Some(path), _) if is_trained => update(path, |project| {
-                project.store_json(Slot::Risk, &comparison, None)?;
+                project.store_json(Slot::Risk, &own, None)?;
                 match &sheet {
                     Some(sheet) => self.output.prepare(sheet, Owner::of(project)),
                     None => Ok(Printout::default()),
@@ -141,26 +140,26 @@ impl Classify {
     /// `None` if there is no file to score.
     fn verdicts(
         &self,
-        comparison: &Comparison,
+        own: Option<&Comparison>,
         project: Option<&Project>,
         progress: &Progress,
     ) -> Result<Option<Vec<Verdict>>> {
         let Some(file) = &self.file else {
             return Ok(None);
         };
-        let entry = comparison.in_use()?;
+        let judge = Judge::of(own)?;
         let evidence = project.map(Evidence::of).transpose()?.unwrap_or_default();
         let input = Input {
             source: source(file),
             column: self.column.clone(),
         };
-        let (table, readings) = risk::read_to_score(input, entry, &evidence, progress)?;
+        let (table, readings) = risk::read_to_score(input, judge, &evidence, progress)?;
         terminal::report_skipped(&readings);
-        terminal::say(&risk::accuracy(entry));
-        if let Some(shortfall) = entry.model.shortfall(&table) {
+        terminal::say(&judge.worth());
+        if let Some(shortfall) = judge.shortfall(&table) {
             terminal::say(&format!("warning: {shortfall}"));
         }
-        let verdicts = entry.model.judge(&table, progress)?;
+        let verdicts = judge.verdicts(&table, progress)?;
         let unscored = verdicts
             .iter()
             .filter(|verdict| verdict.probability.is_none())

@@ -8,6 +8,7 @@ pub mod fused;
 mod layers;
 pub mod map;
 pub mod matrix;
+pub mod regression;
 mod side_by_side;
 
 use anyhow::{Context, Result};

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::scale::Score;
-use super::score::logistic;
 use super::traits::Traits;
+use crate::compute::regression::logistic;
 use crate::progress::grouped;
 
 /// Of a trait's weight before any decision. Chosen on later days than those that taught.

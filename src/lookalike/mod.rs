@@ -46,6 +46,7 @@ pub use scanner::{MAX_BRANDS, Scanner};
 pub use score::SCORER_VERSION;
 pub use swaps::{Swap, closest_swaps};
 pub use traits::Traits;
+pub use word_hash::WordHash;
 
 /// What `examples/fit_scorer` needs.
 pub mod fitting {
@@ -53,7 +54,7 @@ pub mod fitting {
     pub use super::known_term::KnownTerm;
     pub use super::lexicon::{LONGEST_WORD, Lexicon, STEPS_A_BIT, Word, is_letter};
     pub use super::remainder::{GRAM_SLOTS, Remainder, STEPS_A_WEIGHT, for_each_gram};
-    pub use super::score::{logistic, score_by};
+    pub use super::score::score_by;
     pub use super::signals::Signals;
     pub use super::term::Role;
     pub use super::trees::{DEPTH, Model, SPLITS, Tree, Trees};

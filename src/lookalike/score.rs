@@ -8,6 +8,7 @@ use super::scale::{Level, Score, Sensitivity};
 use super::signals::Signals;
 use super::term::Role;
 use super::trees::Model;
+use crate::compute::regression::logistic;
 
 /// Raise it with any change to the signals or the model, and projects rescore what they hold.
 pub const SCORER_VERSION: u32 = 4;
@@ -26,10 +27,6 @@ const LEAST_COST_OF_A_RARE_TERM: i16 = 184;
 const FEWEST_LETTERS_IN_HALVES: i16 = 10;
 /// A shorter word in disguise is as likely an honest one of another language, unless it is the whole label.
 const SHORTEST_DISGUISED_WORD: i16 = 4;
-
-pub fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
 
 pub fn score(signals: &Signals) -> Score {
     score_by(Model::shipped(), signals)

@@ -1,5 +1,6 @@
 //! Learns from a labelled table which domains are malicious, and scores others with reasons.
 
+pub mod built_in;
 mod features;
 mod labels;
 mod learners;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::features::{Feature, Origin, Rows};
 use super::learners::{BLOCK, Learner, Learnt};
 use super::measures::Calibration;
+use crate::compute::regression::logistic;
 use crate::import::Table;
 use crate::name::{Name, inert};
 use crate::progress::Progress;
@@ -48,13 +49,21 @@ pub struct Model {
 
 pub struct Verdict {
     pub name: Option<Name>,
-    /// `None` for a row that has nothing to go by.
+    /// `None` for a row that has nothing to go by. From the built-in model it is only a rank.
     pub probability: Option<f32>,
     /// What pushed it most towards the side that it is on.
     pub reasons: String,
 }
 
 impl Verdict {
+    pub(super) fn without_a_name() -> Self {
+        Self {
+            name: None,
+            probability: None,
+            reasons: "it has no domain name".to_owned(),
+        }
+    }
+
     pub fn is_malicious(&self) -> bool {
         self.probability > Some(0.5)
     }
@@ -216,11 +225,7 @@ impl Model {
                 part.len(),
                 |at, score, blame| {
                     if !has_columns && rows.names[part[at]].is_none() {
-                        return Verdict {
-                            name: None,
-                            probability: None,
-                            reasons: "it has no domain name".to_owned(),
-                        };
+                        return Verdict::without_a_name();
                     }
                     let log_odds = self.calibration.log_odds(score);
                     let pushes = self
@@ -233,7 +238,7 @@ impl Model {
                         .take(3);
                     Verdict {
                         name: rows.names[part[at]].clone(),
-                        probability: Some(1.0 / (1.0 + (-log_odds).exp())),
+                        probability: Some(logistic(log_odds)),
                         reasons: inert(
                             &main
                                 .map(|(origin, _)| rows.quote(origin, part[at]))

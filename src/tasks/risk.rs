@@ -11,15 +11,72 @@ use crate::lookup::Observation;
 use crate::name::Name;
 use crate::progress::{Progress, counted, percent};
 use crate::project::{Filter, Project, Slot, Status};
+use crate::risk::built_in::{BuiltIn, Worth};
 pub use crate::risk::train;
 use crate::risk::{Comparison, Entry, Labels, Verdict};
 
 const LABEL: &str = "label";
 
-/// The model that needs only the name.
-pub fn shipped() -> Result<Comparison> {
-    postcard::from_bytes(include_bytes!("../../assets/name-risk.bin"))
-        .context("The built-in model is damaged")
+/// The model that scores.
+#[derive(Clone, Copy)]
+pub enum Judge<'a> {
+    BuiltIn,
+    Own(&'a Entry),
+}
+
+impl<'a> Judge<'a> {
+    /// The user's own model if there is one.
+    pub fn of(own: Option<&'a Comparison>) -> Result<Self> {
+        match own {
+            Some(comparison) => comparison.in_use().map(Self::Own),
+            None => Ok(Self::BuiltIn),
+        }
+    }
+
+    pub fn verdicts(self, table: &Table, progress: &Progress) -> Result<Vec<Verdict>> {
+        match self {
+            Self::BuiltIn => BuiltIn::shipped().judge(table, progress),
+            Self::Own(entry) => entry.model.judge(table, progress),
+        }
+    }
+
+    /// Says which of the model's columns the table lacks, if any.
+    pub fn shortfall(self, table: &Table) -> Option<String> {
+        match self {
+            Self::BuiltIn => None,
+            Self::Own(entry) => entry.model.shortfall(table),
+        }
+    }
+
+    fn reads_a_column_of(self, table: &Table) -> bool {
+        match self {
+            Self::BuiltIn => false,
+            Self::Own(entry) => entry
+                .model
+                .columns()
+                .any(|title| table.find(title).is_some()),
+        }
+    }
+
+    /// How far the scores can be trusted.
+    pub fn worth(self) -> String {
+        let Self::Own(Entry { measures, .. }) = self else {
+            let Worth { flagged, caught } = BuiltIn::shipped().worth;
+            return format!(
+                "On days of new domains that it had not seen, the built-in model flagged {} of the names, \
+                 and {} of those that public blocklists hold. Its score is a rank, and not a chance.",
+                percent(flagged),
+                percent(caught)
+            );
+        };
+        format!(
+            "On {} that it had not seen, this model was right about {}. It caught {} of the malicious ones, and {} of its alarms were right.",
+            counted(measures.rows(), "row"),
+            percent(measures.accuracy()),
+            percent(measures.recall()),
+            percent(measures.precision())
+        )
+    }
 }
 
 pub fn choose(project: &mut Project, chosen: usize) -> Result<()> {
@@ -138,7 +195,7 @@ pub fn decided(project: &Project) -> Result<Examples> {
 /// One row for each row of a table with titles, so that scores can be pasted back, or else for each name in a list.
 pub fn read_to_score(
     input: Input,
-    entry: &Entry,
+    judge: Judge,
     evidence: &Evidence,
     progress: &Progress,
 ) -> Result<(Table, Vec<Reading>)> {
@@ -149,12 +206,7 @@ pub fn read_to_score(
         .with_context(|| format!("Cannot read {}", input.source.title()))?;
     // What is no table may still be a list.
     let sample = Table::sample(&source, progress).unwrap_or_default();
-    if input.column.is_none()
-        && entry
-            .model
-            .columns()
-            .any(|title| sample.find(title).is_some())
-    {
+    if input.column.is_none() && judge.reads_a_column_of(&sample) {
         return Ok((Table::read(&source, None, progress)?, Vec::new()));
     }
     let (readings, names): (_, Vec<_>) = Lists::read(
@@ -193,18 +245,6 @@ pub fn read_to_score(
             ),
             None => (evidence.table(names.iter()), readings),
         },
-    )
-}
-
-/// How far the scores can be trusted.
-pub fn accuracy(entry: &Entry) -> String {
-    let measures = &entry.measures;
-    format!(
-        "On {} that it had not seen, this model was right about {}. It caught {} of the malicious ones, and {} of its alarms were right.",
-        counted(measures.rows(), "row"),
-        percent(measures.accuracy()),
-        percent(measures.recall()),
-        percent(measures.precision())
     )
 }
 

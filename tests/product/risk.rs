@@ -67,12 +67,24 @@ fn a_table_that_cannot_be_learnt_from_says_why() {
 }
 
 #[test]
-fn the_built_in_model_needs_only_names() {
-    let rows = Folder::with(&[("n.txt", "secure-login-verify-83921.top\ngardens.org\n")])
-        .rows("classify n.txt");
+fn the_built_in_model_needs_only_names_and_states_its_worth_on_a_feed() {
+    let names = "secure-login-verify-83921.top\ngardens.org\npaypa1-login.com\nwww.paypa1-login.com\npaypal.com\n";
+    let folder = Folder::with(&[("n.txt", names)]);
+    let rows = folder.rows("classify n.txt");
+    let verdicts = rows.iter().map(|row| &row["verdict"]).collect_vec();
     assert_eq!(
-        [&rows[0]["verdict"], &rows[1]["verdict"]],
-        ["malicious", "benign"]
+        verdicts,
+        ["malicious", "benign", "malicious", "malicious", "benign"]
+    );
+    assert!(
+        rows[2]["reasons"].contains("looks like paypal.com"),
+        "{rows:?}"
+    );
+    assert_eq!(rows[2]["probability"], rows[3]["probability"]);
+    let said = folder.said("classify n.txt");
+    assert!(
+        said.contains("public blocklists") && !said.contains("was right"),
+        "{said}"
     );
 }
 

@@ -12,9 +12,8 @@ use super::{View, offer};
 use crate::progress::Latest;
 use crate::project::Slot;
 use crate::risk::Comparison;
-use crate::tasks::risk;
 use crate::ui::command::Command;
-use crate::ui::jobs::{Derived, Stored};
+use crate::ui::jobs::Stored;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::widgets::{empty_state, header, muted, primary_if, scrolled, tabs};
@@ -30,7 +29,6 @@ enum Tab {
 pub struct Risk {
     tab: Tab,
     own: Stored<Comparison>,
-    shipped: Derived<(), Comparison>,
     live: Arc<Latest<Comparison>>,
     models: comparison::Models,
     scores: scores::Scores,
@@ -68,10 +66,6 @@ impl View for Risk {
             &mut self.tab,
             &[(Tab::Scores, "Scores"), (Tab::Models, "Compare models")],
         );
-        let shipped = self.shipped.get(ui.ctx(), &(), || |_| risk::shipped());
-        if let Some(error) = self.shipped.error() {
-            crate::ui::widgets::problem(ui, error);
-        }
         match (
             self.tab,
             if running {
@@ -80,11 +74,7 @@ impl View for Risk {
                 own.clone()
             },
         ) {
-            (Tab::Scores, _) => {
-                if let Some(shipped) = shipped {
-                    self.scores.ui(ui, shell, store, shipped, own);
-                }
-            }
+            (Tab::Scores, _) => self.scores.ui(ui, shell, store, own),
             (Tab::Models, Some(comparison)) => {
                 scrolled(ui, |ui| self.models.ui(ui, store, &comparison, running))
             }

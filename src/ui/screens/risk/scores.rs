@@ -12,7 +12,7 @@ use crate::progress::{Latest, Progress, counted};
 use crate::project::Project;
 use crate::risk::{Comparison, Verdict};
 use crate::tasks::lookups;
-use crate::tasks::risk::{self, Evidence};
+use crate::tasks::risk::{self, Evidence, Judge};
 use crate::ui::command::Command;
 use crate::ui::dialogs::{self, PathDialog};
 use crate::ui::jobs::Derived;
@@ -41,10 +41,10 @@ struct Scored {
 fn score(
     project: &Project,
     subject: Subject,
-    comparison: &Comparison,
+    own: Option<&Comparison>,
     progress: &Progress,
 ) -> anyhow::Result<Scored> {
-    let entry = comparison.in_use()?;
+    let judge = Judge::of(own)?;
     let (table, readings) = match subject {
         Subject::Findings => (risk::findings_table(project)?, Vec::new()),
         Subject::Predictions => (
@@ -53,15 +53,15 @@ fn score(
         ),
         Subject::File(file) => risk::read_to_score(
             Source::File(file).into(),
-            entry,
+            judge,
             &Evidence::of(project)?,
             progress,
         )?,
     };
-    let mut verdicts = entry.model.judge(&table, progress)?;
+    let mut verdicts = judge.verdicts(&table, progress)?;
     let unscored_last = |verdict: &Verdict| verdict.probability.unwrap_or(-1.0);
     verdicts.sort_by(|a, b| unscored_last(b).total_cmp(&unscored_last(a)));
-    let mut warnings = Vec::from_iter(entry.model.shortfall(&table));
+    let mut warnings = Vec::from_iter(judge.shortfall(&table));
     for reading in readings.iter().filter(|reading| reading.tally.skipped > 0) {
         warnings.push(format!(
             "Skipped {} without a name.",
@@ -150,7 +150,6 @@ impl Scores {
         ui: &mut Ui,
         shell: &mut Shell,
         store: &Store,
-        shipped: Arc<Comparison>,
         own: Option<Arc<Comparison>>,
     ) {
         let bare = risk::empty_table(store.snapshot.has_observations);
@@ -164,27 +163,20 @@ impl Scores {
             .as_deref()
             .is_some_and(|own| self.use_own.unwrap_or_else(|| suits(own)));
         ui.horizontal_wrapped(|ui| self.controls_ui(ui, shell, own.as_deref(), use_own));
-        let comparison = own.filter(|_| use_own).unwrap_or(shipped);
-        let accuracy = comparison.in_use().map(risk::accuracy).unwrap_or_default();
-        muted(
-            ui,
-            format!(
-                "{accuracy} It knows nothing of your brands, so a low score does not clear a lookalike."
-            ),
+        let own = own.filter(|_| use_own);
+        let worth = Judge::of(own.as_deref())
+            .map(Judge::worth)
+            .unwrap_or_default();
+        muted(ui, format!("{worth} A low score does not clear a name."));
+        let key = (
+            self.subject.clone(),
+            own.as_ref().map_or(0, |own| Arc::as_ptr(own) as usize),
+            store.revision,
         );
-        self.shown = self.scored.get(
-            ui.ctx(),
-            &(
-                self.subject.clone(),
-                Arc::as_ptr(&comparison) as usize,
-                store.revision,
-            ),
-            || {
-                let subject = self.subject.clone();
-                store
-                    .reader(move |project, progress| score(project, subject, &comparison, progress))
-            },
-        );
+        self.shown = self.scored.get(ui.ctx(), &key, || {
+            let subject = self.subject.clone();
+            store.reader(move |project, progress| score(project, subject, own.as_deref(), progress))
+        });
         let Some(scored) = &self.shown else {
             return match self.scored.error() {
                 Some(error) => problem(ui, error),
@@ -228,7 +220,7 @@ impl Scores {
         let name_width = ui.available_width() * 0.34;
         ui.horizontal(|ui| {
             [
-                (56.0, "Chance"),
+                (56.0, if use_own { "Chance" } else { "Score" }),
                 (name_width, "Name"),
                 (200.0, "Main reasons"),
             ]
@@ -236,22 +228,23 @@ impl Scores {
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         scrolled_rows(ui, 26.0, rows.len(), |ui, row| {
-            verdict_ui(ui, &scored.verdicts[rows[row]], name_width)
+            verdict_ui(ui, &scored.verdicts[rows[row]], name_width, use_own)
         });
     }
 }
 
-fn verdict_ui(ui: &mut Ui, verdict: &Verdict, name_width: f32) {
+fn verdict_ui(ui: &mut Ui, verdict: &Verdict, name_width: f32, is_a_chance: bool) {
     let (colour, push) = match (verdict.probability, verdict.is_malicious()) {
         (None, _) => (palette(ui).muted, "No score:"),
         (_, true) => (palette(ui).danger, "Raised by"),
         (_, false) => (palette(ui).muted, "Lowered by"),
     };
+    let unit = if is_a_chance { "%" } else { "" };
     cell(ui, 56.0, |ui| {
         if let Some(chance) = verdict.probability {
             badge(
                 ui,
-                &format!("{:.0}%", (100.0 * chance).clamp(1.0, 99.0)),
+                &format!("{:.0}{unit}", (100.0 * chance).clamp(1.0, 99.0)),
                 colour,
             );
         }

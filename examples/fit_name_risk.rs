@@ -12,7 +12,8 @@ use glyphwatch::import::{Input, Source, Table};
 use glyphwatch::lookalike::{Ordinary, Scratch};
 use glyphwatch::name::Name;
 use glyphwatch::progress::Progress;
-use glyphwatch::risk::built_in::{BuiltIn, Reading, SLOTS, STEPS_A_WEIGHT, Worth};
+use glyphwatch::risk::built_in::{BuiltIn, Reading, SLOTS, Worth};
+use glyphwatch::risk::spelling::in_steps;
 use glyphwatch::tasks::lists::Lists;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -146,9 +147,7 @@ fn fit(examples: Vec<(Name, Outcome)>) -> Vec<i8> {
     }
     // What all names have. The threshold takes its place.
     features.push(feature((0..names.len() as u32).collect()));
-    let weights = regression::fit(&features, &outcomes, SWEEPS);
-    let steps = |weight: &f32| (STEPS_A_WEIGHT * weight).round() as i8;
-    weights[..SLOTS].iter().map(steps).collect()
+    in_steps(&regression::fit(&features, &outcomes, SWEEPS)[..SLOTS])
 }
 
 fn measure(model: &BuiltIn, data: &Path) -> Result<Worth> {

@@ -15,9 +15,14 @@ impl WordHash {
         letters.into_iter().fold(Self::EMPTY, Self::and)
     }
 
+    /// In a table whose size is a power of two.
+    pub fn slot(self, table_size: usize) -> usize {
+        self.0 as usize & (table_size - 1)
+    }
+
     /// The places to try in turn, in a table with open addressing. Its size is a power of two.
     pub fn slots(self, table_size: usize) -> impl Iterator<Item = usize> {
-        (self.0 as usize & (table_size - 1)..).map(move |slot| slot & (table_size - 1))
+        (self.slot(table_size)..).map(move |slot| slot & (table_size - 1))
     }
 
     /// Tells it from the others that want the same place.

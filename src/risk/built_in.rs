@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::model::Verdict;
+use super::spelling::{STEPS_A_WEIGHT, for_each_gram};
 use crate::compute::regression::logistic;
 use crate::glyph::Fonts;
 use crate::import::Table;
@@ -19,9 +20,6 @@ use crate::name::{Name, inert, series, to_unicode};
 use crate::progress::Progress;
 
 pub const SLOTS: usize = 1 << 20;
-/// A weight is kept in so many steps to a unit of log odds.
-pub const STEPS_A_WEIGHT: f32 = 64.0;
-const GRAM_LENGTHS: [usize; 3] = [3, 4, 5];
 /// Brands' scores are told apart in bands of so many tenths of a percent.
 const SCORE_BAND: u16 = 200;
 /// In log odds. What counted for less is not worth a mention.
@@ -78,20 +76,10 @@ impl Reading {
 
     /// Calls `found` with the slot of each feature.
     pub fn for_each_feature(&self, mut found: impl FnMut(usize, Part)) {
-        let slot = |hash: WordHash| hash.slots(SLOTS).next().unwrap_or_default();
-        let anchored = std::iter::once('^')
-            .chain(self.text.iter().copied())
-            .collect_vec();
-        for length in GRAM_LENGTHS {
-            for (start, gram) in anchored.windows(length).enumerate() {
-                let characters = start.saturating_sub(1)..start + length - 1;
-                found(
-                    slot(WordHash::of(gram.iter().copied())),
-                    Part::Characters(characters),
-                );
-            }
-        }
-        let mut add = |about: String, part| found(slot(WordHash::of(about.chars())), part);
+        for_each_gram(&self.text, SLOTS, |slot, characters| {
+            found(slot, Part::Characters(characters))
+        });
+        let mut add = |about: String, part| found(WordHash::of(about.chars()).slot(SLOTS), part);
         let class = |c: char| if c.is_alphabetic() { 'a' } else { c };
         let shape: String = series::template(&self.label).chars().map(class).collect();
         let runs: String = shape.chars().dedup().collect();

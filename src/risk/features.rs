@@ -10,6 +10,7 @@ use strum::IntoEnumIterator;
 use unicode_normalization::UnicodeNormalization;
 
 use super::signs::Sign;
+use super::spelling::Spelling;
 use crate::import::Table;
 use crate::name::Name;
 
@@ -21,6 +22,7 @@ pub enum Origin {
     Label,
     Suffix,
     Sign(Sign),
+    Spelling,
 }
 
 impl Origin {
@@ -30,6 +32,7 @@ impl Origin {
             Self::Label => "name",
             Self::Suffix => "ending",
             Self::Sign(sign) => sign.into(),
+            Self::Spelling => "the characters of the name",
         }
     }
 }
@@ -43,6 +46,21 @@ pub struct Feature {
     empty: f64,
     /// The median, which stands for a column that a table lacks.
     pub typical: f64,
+    /// What was learnt, for [`Origin::Spelling`].
+    #[serde(default, skip_serializing_if = "Spelling::is_empty")]
+    spelling: Spelling,
+}
+
+impl Feature {
+    pub fn of_spelling(spelling: Spelling) -> Self {
+        Self {
+            origin: Origin::Spelling,
+            category: None,
+            empty: 0.0,
+            typical: 0.0,
+            spelling,
+        }
+    }
 }
 
 /// A table, with each row's name if it has one.
@@ -172,6 +190,7 @@ impl<'a> Rows<'a> {
     pub fn quote(&self, origin: &Origin, row: usize) -> String {
         match (origin, &self.names[row], self.text(origin)(row)) {
             (Origin::Sign(sign), Some(name), _) => sign.in_words(sign.of(name)),
+            (Origin::Spelling, _, _) => "spelled like such names in the table".to_owned(),
             (Origin::Suffix, Some(_), suffix) => format!("ends in .{suffix}"),
             (_, _, "") => format!("{}: empty", origin.title()),
             (_, _, value) => format!("{}: {value:.30}", origin.title()),
@@ -221,6 +240,7 @@ impl<'a> Rows<'a> {
                 category: None,
                 empty: numbers[0].min(0.0) - 1.0,
                 typical: numbers[numbers.len() / 2],
+                spelling: Spelling::default(),
             };
             let varies = numbers.first() != numbers.last() || numbers.len() < training.len();
             return varies.then_some(feature).into_iter().collect();
@@ -239,6 +259,7 @@ impl<'a> Rows<'a> {
             category: Some(value),
             empty: 0.0,
             typical: f64::from(2 * count > training.len()),
+            spelling: Spelling::default(),
         })
         .collect()
     }
@@ -249,6 +270,16 @@ impl<'a> Rows<'a> {
             let (origin, mut texts) = (&features[0].origin, None);
             let column = |feature: &Feature| match &feature.category {
                 _ if !self.has(origin) => vec![feature.typical; rows.len()],
+                _ if *origin == Origin::Spelling => {
+                    let score = |&row: &usize| {
+                        self.names[row]
+                            .as_ref()
+                            .map(|name| feature.spelling.score(name))
+                    };
+                    rows.par_iter()
+                        .map(|row| score(row).unwrap_or(feature.empty))
+                        .collect()
+                }
                 Some(value) => {
                     let texts = texts.get_or_insert_with(|| {
                         rows.iter()

@@ -7,6 +7,8 @@ mod learners;
 mod measures;
 mod model;
 mod signs;
+pub mod spelling;
+mod split;
 mod training;
 
 pub use labels::Labels;

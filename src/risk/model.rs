@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::features::{Feature, Origin, Rows};
 use super::learners::{BLOCK, Learner, Learnt};
 use super::measures::Calibration;
+use super::split::Group;
 use crate::compute::regression::logistic;
 use crate::import::Table;
 use crate::name::{Name, inert};
@@ -78,6 +79,7 @@ pub(super) struct Examples {
     pub features: Vec<Feature>,
     pub columns: Vec<Vec<f64>>,
     pub bad: Vec<bool>,
+    pub groups: Vec<Group>,
 }
 
 impl Model {

@@ -3,23 +3,22 @@
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
-use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::features::{Origin, Rows};
+use super::features::{Feature, Origin, Rows};
 use super::labels::{Labels, is_known, values};
 use super::learners::{Learner, SVC_ROWS};
 use super::measures::{Calibration, Measures};
 use super::model::{Examples, Model, Scaling};
+use super::spelling::Spelling;
+use super::split::{FOLDS, Group, deal};
 use crate::import::Table;
-use crate::name::inert;
+use crate::name::{Name, inert};
 use crate::progress::{Latest, Progress, counted, lock};
 
 const KEPT_FEATURES: usize = 48;
-const FOLDS: usize = 5;
-const LEAST_OF_A_CLASS: usize = 10;
 const PAPER: [(&str, Learner); 3] = [
     ("Support vectors", Learner::Svc),
     ("Random forest", Learner::Forest { trees: 100 }),
@@ -101,11 +100,15 @@ impl Comparison {
 }
 
 impl Examples {
-    fn rows(&self, wanted: impl Fn(usize) -> bool) -> Self {
+    fn rows(&self, wanted: impl Fn(Group) -> bool) -> Self {
         fn picked<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
             rows.iter().map(|&row| values[row]).collect()
         }
-        let rows = (0..self.bad.len()).filter(|&row| wanted(row)).collect_vec();
+        let rows = self
+            .groups
+            .iter()
+            .positions(|&group| wanted(group))
+            .collect_vec();
         Self {
             features: self.features.clone(),
             columns: self
@@ -114,6 +117,7 @@ impl Examples {
                 .map(|column| picked(column, &rows))
                 .collect(),
             bad: picked(&self.bad, &rows),
+            groups: picked(&self.groups, &rows),
         }
     }
 
@@ -126,7 +130,58 @@ impl Examples {
             features,
             columns,
             bad: self.bad.clone(),
+            groups: self.groups.clone(),
         }
+    }
+
+    /// With what the names' characters say as one more column. No row's value comes from its own fold,
+    /// or from a group that is not known.
+    fn with_spelling(mut self, names: &[Option<&Name>], is_known: fn(Group) -> bool) -> Self {
+        let learn = |left_out: Option<usize>| {
+            let teaches = |&group: &Group| is_known(group) && Some(group.fold()) != left_out;
+            let rows = self.groups.iter().positions(teaches);
+            Spelling::learn(
+                &rows
+                    .filter_map(|row| Some((names[row]?, self.bad[row])))
+                    .collect_vec(),
+            )
+        };
+        if names.iter().all(Option::is_none) {
+            return self;
+        }
+        let left_out = (0..FOLDS).map(Some).chain([None]).collect_vec();
+        let mut learnt: Vec<_> = left_out.into_par_iter().map(learn).collect();
+        let score = |(name, group): (&Option<&Name>, &Group)| {
+            name.map_or(0.0, |name| learnt[group.fold()].score(name))
+        };
+        let column = names.par_iter().zip(&self.groups).map(score).collect();
+        self.columns.push(column);
+        self.features.extend(learnt.pop().map(Feature::of_spelling));
+        self
+    }
+
+    /// Trains and measures the ensemble, and trains it again on every row.
+    fn extended(
+        self,
+        names: &[Option<&Name>],
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<(Entry, Model)> {
+        let is_for_training = |group: Group| !group.is_held_out();
+        let spelled = self.rows(|_| true).with_spelling(names, is_for_training);
+        let training = spelled.rows(is_for_training);
+        let (set, calibration) = training.best_ensemble(seed, progress)?;
+        let (titles, learners): (Vec<_>, Vec<_>) = set.iter().map(|&at| EXTENDED[at]).unzip();
+        let model = Model::train(&training, Scaling::MinMax, &learners, seed, progress)?;
+        let title = format!("Extended: {}", titles.join(", "));
+        let entry = spelled
+            .rows(Group::is_held_out)
+            .measure(title, model, Some(calibration));
+        let all = self.with_spelling(names, |_| true);
+        Ok((
+            entry,
+            Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
+        ))
     }
 
     /// The paper's features with the highest chi-square, after scaling to 0..1.
@@ -143,7 +198,7 @@ impl Examples {
         let of_paper = self
             .features
             .iter()
-            .positions(|feature| !matches!(feature.origin, Origin::Sign(_)));
+            .positions(|feature| !matches!(feature.origin, Origin::Sign(_) | Origin::Spelling));
         of_paper
             .map(|at| (chi_square(at), at))
             .k_largest_by(KEPT_FEATURES, |a, b| a.0.total_cmp(&b.0))
@@ -188,14 +243,14 @@ impl Examples {
     fn best_ensemble(&self, seed: u64, progress: &Progress) -> Result<(Vec<usize>, Calibration)> {
         let of_fold = |(fold, learner): (usize, Learner)| {
             let model = Model::train(
-                &self.rows(|row| row % FOLDS != fold),
+                &self.rows(|group| group.inner_fold() != fold),
                 Scaling::MinMax,
                 &[learner],
                 seed,
                 progress,
             )?;
             progress.advance(1)?;
-            Ok(self.rows(|row| row % FOLDS == fold).scores(&model))
+            Ok(self.rows(|group| group.inner_fold() == fold).scores(&model))
         };
         let tasks = (0..FOLDS)
             .cartesian_product(EXTENDED.map(|(_, learner)| learner))
@@ -205,14 +260,21 @@ impl Examples {
             .with_max_len(1)
             .map(of_fold)
             .collect::<Result<_>>()?;
+        // Each row's fold, and its position in that.
+        let mut filled = [0; FOLDS];
+        let mut places = Vec::new();
+        for fold in self.groups.iter().map(|group| group.inner_fold()) {
+            places.push((fold, filled[fold]));
+            filled[fold] += 1;
+        }
         let tried = (0..EXTENDED.len()).powerset().skip(1).map(|set| {
-            let mean = |row: usize| {
+            let mean = |&(fold, position): &(usize, usize)| {
                 set.iter()
-                    .map(|at| scores[row % FOLDS * EXTENDED.len() + at][row / FOLDS])
+                    .map(|at| scores[fold * EXTENDED.len() + at][position])
                     .sum::<f32>()
                     / set.len() as f32
             };
-            let means = (0..self.bad.len()).map(mean).collect_vec();
+            let means = places.iter().map(mean).collect_vec();
             let calibration = Calibration::fit(&means, &self.bad);
             (calibration.loss(&means, &self.bad), (set, calibration))
         });
@@ -234,30 +296,29 @@ pub fn train(
     progress: &Progress,
 ) -> Result<Comparison> {
     let truth = labels.read(table)?;
-    let order = stratified_order(&truth, seed)?;
+    let rows = Rows::new(table);
+    let dealt = deal(&truth, &rows.names, seed)?;
+    let (order, groups): (Vec<_>, Vec<_>) = dealt.iter().copied().unzip();
     let steps = match models {
         Models::All => 8 + (FOLDS * EXTENDED.len()) as u64,
         Models::Paper => 7,
     };
     progress.begin("Training the models", steps);
-    let is_held_out = |at: usize| at % FOLDS == FOLDS - 1;
-    let rows = Rows::new(table);
-    let training_rows = order
-        .iter()
-        .enumerate()
-        .filter(|&(at, _)| !is_held_out(at))
-        .map(|(_, &row)| row)
-        .collect_vec();
+    let training_rows = dealt.iter().filter(|(_, group)| !group.is_held_out());
+    let training_rows = training_rows.map(|&(row, _)| row).collect_vec();
     let features = rows.features(table.column(&labels.column)?, &training_rows);
     let all = Examples {
         columns: rows.columns(&features, &order),
         features,
         bad: order.iter().filter_map(|&row| truth[row]).collect(),
+        groups,
     };
-    let (training, held_out) = (all.rows(|at| !is_held_out(at)), all.rows(is_held_out));
+    let training = all.rows(|group| !group.is_held_out());
+    let held_out = all.rows(Group::is_held_out);
     let kept = training.most_telling();
     ensure!(
-        !kept.is_empty() || (models == Models::All && !all.features.is_empty()),
+        !kept.is_empty()
+            || (models == Models::All && (!all.features.is_empty() || rows.name_column.is_some())),
         "No column apart from the label tells the rows apart"
     );
 
@@ -303,18 +364,13 @@ pub fn train(
         .collect::<Result<_>>()?;
 
     let (chosen, again) = if models == Models::All {
-        let (set, calibration) = training.best_ensemble(seed, progress)?;
-        let (titles, learners): (Vec<_>, Vec<_>) = set.iter().map(|&at| EXTENDED[at]).unzip();
-        let model = Model::train(&training, Scaling::MinMax, &learners, seed, progress)?;
-        entries.push(finished(held_out.measure(
-            format!("Extended: {}", titles.join(", ")),
-            model,
-            Some(calibration),
-        ))?);
-        (
-            entries.len() - 1,
-            Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
-        )
+        let names = order
+            .iter()
+            .map(|&row| rows.names[row].as_ref())
+            .collect_vec();
+        let (entry, again) = all.extended(&names, seed, progress)?;
+        entries.push(finished(entry)?);
+        (entries.len() - 1, again)
     } else {
         let best = most_accurate(&entries)?;
         let ((_, learner), (_, scaling)) = six[best];
@@ -330,21 +386,6 @@ pub fn train(
         chosen,
         ..lock(&so_far).clone()
     })
-}
-
-/// The labelled rows, shuffled within each class and with the classes in turn, so that every fifth is a stratified sample.
-fn stratified_order(truth: &[Option<bool>], seed: u64) -> Result<Vec<usize>> {
-    let mut order = truth.iter().positions(Option::is_some).collect_vec();
-    let malicious = truth.iter().filter(|&&bad| bad == Some(true)).count();
-    let others = order.len() - malicious;
-    ensure!(
-        malicious.min(others) >= LEAST_OF_A_CLASS,
-        "There are too few rows: {malicious} malicious and {others} others. \
-         A model needs at least {LEAST_OF_A_CLASS} of each"
-    );
-    Rng::with_seed(seed).shuffle(&mut order);
-    order.sort_by_key(|&row| truth[row]);
-    Ok(order)
 }
 
 /// What the user should know of how the table was read and used.

@@ -220,3 +220,46 @@ fn the_window_trains_compares_and_scores() {
         .click("Score")
         .see("age: 3,5");
 }
+
+#[test]
+fn random_labels_on_hosts_of_shared_domains_are_measured_as_chance() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut table = "domain,label\n".to_owned();
+    for _ in 0..150 {
+        let domain: String = (0..rng.usize(5..14)).map(|_| rng.lowercase()).collect();
+        let label = if rng.bool() { "malicious" } else { "benign" };
+        for host in ["a", "b", "c", "d", "e", "f"] {
+            table += &format!("{host}.{domain}.com,{label}\n");
+        }
+    }
+    let said = Folder::with(&[("t.csv", &table)]).said("classify --train t.csv");
+    let chosen = said
+        .lines()
+        .find_map(|line| line.strip_prefix("* accuracy "));
+    assert!(
+        chosen.unwrap()[..5].parse::<f32>().unwrap() < 0.75,
+        "{said}"
+    );
+}
+
+#[test]
+fn a_table_of_bare_names_teaches_their_characters() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut table = "domain,label\n".to_owned();
+    // The two kinds have the same length, vowels and ending.
+    for (piece, label) in [("kotra", "malicious"), ("milpe", "benign")].repeat(100) {
+        let rest: String = (0..6).map(|_| rng.lowercase()).collect();
+        table += &format!("{}{piece}{}.com,{label}\n", &rest[..3], &rest[3..]);
+    }
+    let folder = Folder::with(&[
+        ("t.csv", &table),
+        ("new", "zzkotrazzzz.com\nzzmilpezzzz.com\n"),
+    ]);
+    folder.ok("classify --train t.csv --project p");
+    let rows = folder.rows("classify new --project p");
+    assert_eq!(
+        [&rows[0]["verdict"], &rows[1]["verdict"]],
+        ["malicious", "benign"]
+    );
+    assert!(rows[0]["reasons"].starts_with("spelled like"), "{rows:?}");
+}

@@ -1,10 +1,8 @@
 //! Grows the trees.
 
 use anyhow::Result;
-use forust_ml::constraints::Constraint;
-use forust_ml::tree::Tree as Grown;
-use forust_ml::{GradientBooster, Matrix};
-use glyphwatch::lookalike::fitting::{DEPTH, Facts, Model, SPLITS, Tree, Trees, Trend};
+use glyphwatch::compute::trees::{self, Growth, Trees};
+use glyphwatch::lookalike::fitting::{Facts, Model};
 use itertools::Itertools;
 
 use crate::corpus::FOLDS;
@@ -49,62 +47,25 @@ fn grow_for_domains(examples: &[&Example]) -> Result<Trees> {
 }
 
 fn grow(examples: &[&Example]) -> Result<Trees> {
-    let examples = examples.iter().filter(|one| one.weight > 0.0).collect_vec();
+    let as_row = |one: &&Example| trees::Example {
+        row: one.signals.facts.values().to_vec(),
+        is_yes: one.is_aimed,
+        weight: one.weight,
+    };
     let rows = examples
         .iter()
-        .map(|one| one.signals.facts.values())
+        .filter(|one| one.weight > 0.0)
+        .map(as_row)
         .collect_vec();
-    let mut columns = Vec::new();
-    let mut constraints = std::collections::HashMap::new();
-    for (fact, (_, _, trend)) in Facts::ABOUT.iter().enumerate() {
-        columns.extend(rows.iter().map(|row| f64::from(row[fact])));
-        let constraint = match trend {
-            Trend::Raises => Constraint::Positive,
-            Trend::Lowers => Constraint::Negative,
-            Trend::Either => Constraint::Unconstrained,
-        };
-        constraints.insert(fact, constraint);
-    }
-    let targets = examples
-        .iter()
-        .map(|one| f64::from(one.is_aimed))
-        .collect_vec();
-    let weights = examples.iter().map(|one| one.weight).collect_vec();
-    let mut booster = GradientBooster::default()
-        .set_iterations(TREES)
-        .set_learning_rate(LEARNING_RATE)
-        .set_max_depth(DEPTH)
-        .set_l2(L2_PENALTY)
-        .set_min_leaf_weight(LEAST_LEAF_WEIGHT)
-        .set_colsample_bytree(SHARE_OF_FACTS_A_TREE)
-        .set_monotone_constraints(Some(constraints));
-    let matrix = Matrix::new(&columns, rows.len(), Facts::ABOUT.len());
-    booster.fit(&matrix, &targets, &weights, None)?;
-
-    let mut trees = Vec::new();
-    for grown in &booster.trees {
-        let mut tree = Tree::default();
-        copy_branch(grown, 0, &mut tree, 1);
-        trees.push(tree);
-    }
-    Ok(Trees {
-        bias: booster.base_score as f32 + MISSING_LOG_ODDS,
-        trees,
-    })
-}
-
-/// A leaf above the full depth is repeated down to it.
-fn copy_branch(grown: &Grown, number: usize, tree: &mut Tree, place: usize) {
-    let node = &grown.nodes[number];
-    tree.values[place] = node.weight_value;
-    if place >= SPLITS {
-        return;
-    }
-    let mut children = [number, number];
-    if !node.is_leaf {
-        tree.splits[place] = (node.split_feature as u8, node.split_value.ceil() as i16);
-        children = [node.left_child, node.right_child];
-    }
-    copy_branch(grown, children[0], tree, 2 * place);
-    copy_branch(grown, children[1], tree, 2 * place + 1);
+    let growth = Growth {
+        trees: TREES,
+        learning_rate: LEARNING_RATE,
+        l2_penalty: L2_PENALTY,
+        least_leaf_weight: LEAST_LEAF_WEIGHT,
+        share_of_columns_a_tree: SHARE_OF_FACTS_A_TREE,
+        trends: Facts::ABOUT.iter().map(|&(_, _, trend)| trend).collect(),
+    };
+    let mut trees = Trees::grow(&rows, &growth)?;
+    trees.bias += MISSING_LOG_ODDS;
+    Ok(trees)
 }

@@ -47,12 +47,26 @@ impl Lists {
         Ok(lists)
     }
 
+    /// For a list whose column is chosen by another option than `--column`.
+    pub fn read_renaming(&self, option: &str, progress: &Progress) -> Result<tasks::lists::Lists> {
+        self.read(false, progress)
+            .map_err(|error| with_column_option(error, option))
+    }
+
     pub fn inputs(&self) -> Vec<Input> {
         let input = |path: &PathBuf| Input {
             source: source(path),
             column: self.column.clone(),
         };
         self.files.iter().map(input).collect()
+    }
+}
+
+fn with_column_option(error: anyhow::Error, option: &str) -> anyhow::Error {
+    if error.is::<AmbiguousColumn>() {
+        anyhow!(format!("{error:#}").replace("--column", option))
+    } else {
+        error
     }
 }
 
@@ -80,14 +94,9 @@ impl Brands {
             source: source(path),
             column: self.brands_column.clone(),
         };
-        let (readings, brands) = match tasks::brands::read(&[input], progress) {
-            Err(error) if error.is::<AmbiguousColumn>() => {
-                return Err(anyhow!(
-                    format!("{error:#}").replace("--column", "--brands-column")
-                ));
-            }
-            read => read?,
-        };
+        let read = tasks::brands::read(&[input], progress);
+        let (readings, brands) =
+            read.map_err(|error| with_column_option(error, "--brands-column"))?;
         terminal::report_skipped(&readings);
         tasks::brands::refuse_too_many(&brands)?;
         Ok(brands)

@@ -10,26 +10,35 @@ use super::choice::one_of;
 use super::output::Output;
 use super::terminal::say;
 use crate::family::enumeration::{MAX_EXPANDED, Pattern, suffixes_of};
-use crate::family::forecast::{Aim, Forecast, MAX_PREDICTED, Method, Plan};
+use crate::family::forecast::{Aim, Forecast, MAX_PREDICTED, Method, Plan, refuse_too_few};
 use crate::family::seqgan::Schedule;
+use crate::family::{Family, MAX_FAMILIES, Recipe};
 use crate::import::AmbiguousColumn;
 use crate::name::Name;
 use crate::progress::{Latest, Progress, counted, grouped};
-use crate::project::Purpose;
+use crate::project::{Project, Purpose, Slot};
 use crate::tasks::export::Owner;
+use crate::tasks::families::{Families, Titles};
 use crate::tasks::forecast::Evidence;
-use crate::tasks::{families, forecast, sheets};
+use crate::tasks::study::{self, Study};
+use crate::tasks::{self, forecast, sheets};
 use crate::vision::Preset;
 
 /// Sort a list of bad domains into families
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  glyphwatch cluster blocklist.txt --k 15 --format csv")]
+#[command(after_help = "Example:\n  glyphwatch cluster blocklist.txt --format csv")]
 pub struct Cluster {
     #[command(flatten)]
     lists: Lists,
-    /// How many families [default: chosen by the elbow]
+    /// How many families [default: as many as the list has]
     #[arg(long)]
     k: Option<usize>,
+    /// `paper` is the paper's K-means
+    #[arg(long, value_parser = one_of::<Preset>(), default_value = "laptop")]
+    preset: Preset,
+    /// Print the list's series, the longest first, in place of its names
+    #[arg(long)]
+    series: bool,
     /// Keep the list and its families in this project
     #[arg(long, value_name = "FILE")]
     project: Option<PathBuf>,
@@ -42,28 +51,46 @@ pub struct Cluster {
 impl Cluster {
     pub fn run(self, progress: &Progress) -> Result<()> {
         // Opened first, so that a slip in its name costs no work.
-        args::existing_project(self.project.as_deref())?;
+        let project = args::existing_project(self.project.as_deref())?;
         let lists = self.lists.read(self.project.is_some(), progress)?;
-        let (lists, mut names) = lists.with_distinct(self.project.is_some());
-        let settings = families::Settings {
+        let (lists, names) = lists.with_distinct(self.project.is_some());
+        let recipe = Recipe {
+            preset: self.preset,
             k: self.k,
-            device: self.compute.device,
             seed: self.compute.seed,
         };
-        let clustering = families::cluster(&mut names, settings, &Latest::default(), progress)?;
-        let rows = names
-            .iter()
-            .zip(clustering.members.iter().copied())
-            .collect_vec();
-        let sheet = families::sheet(&rows);
-        if self.project.is_none() {
-            return self.output.write(&sheet, Owner::default());
+        let families = Families::find(
+            names,
+            recipe,
+            self.compute.device,
+            &Latest::default(),
+            progress,
+        )?;
+        let all_names = Vec::from_iter(0..families.grouping.names().len());
+        if self.preset == Preset::Paper && self.project.is_none() && !self.series {
+            return self.output.write(
+                &study::numbers_sheet(&families.grouping, &all_names),
+                Owner::default(),
+            );
         }
-        let mut described = families::describe(&names, &clustering, settings, progress)?;
+
+        let mut titles = Titles::new();
+        if let Some(project) = &project
+            && let Some(list) = lists.kept_in(project)?
+        {
+            titles = families.inherited_titles(project, Some(list));
+        }
+        let study = Study::of(families);
+        let all_series = Vec::from_iter(0..study.series.len());
+        let sheet = if self.series {
+            study.series_sheet(&all_series, &titles)
+        } else {
+            study.sheet(&all_names, &titles)
+        };
         self.output
             .write_and_store(&sheet, self.project.as_deref(), |project| {
                 let subject = lists.keep(project, Purpose::Kept)?;
-                described.store(project, &subject)
+                study.families.clone().store(project, &subject)
             })
     }
 }
@@ -88,13 +115,13 @@ pub struct Predict {
     /// All registered names, as in a zone file, to measure effective concentration
     #[arg(long, value_name = "FILE")]
     registered: Option<PathBuf>,
-    /// How many families [default: chosen by the elbow]
+    /// How many families [default: as many as the list has]
     #[arg(long)]
     k: Option<usize>,
     /// Learn from this family alone, as `cluster` numbers them
-    #[arg(long, value_parser = args::between(1, 1000))]
+    #[arg(long, value_parser = args::between(1, MAX_FAMILIES))]
     family: Option<usize>,
-    /// SeqGAN's schedule
+    /// How families are found, and SeqGAN's schedule
     #[arg(long, value_parser = one_of::<Preset>(), default_value = "laptop")]
     preset: Preset,
     /// Epochs of the generator's pre-training [default: the preset's]
@@ -119,8 +146,26 @@ impl Predict {
         let registered = self.read_other(self.registered.as_deref(), progress)?;
         let lists = self.lists.read(self.project.is_some(), progress)?;
         let (lists, known) = lists.with_distinct(self.project.is_some());
+        refuse_too_few(known.len())?;
+        let stored = self.stored_families(project.as_ref(), &lists)?;
+        let are_new = stored.is_none();
+        let recipe = Recipe {
+            preset: self.preset,
+            k: self.k,
+            seed: self.compute.seed,
+        };
+        let mut families = match stored {
+            Some(families) => families,
+            None => Families::find(
+                known,
+                recipe,
+                self.compute.device,
+                &Latest::default(),
+                progress,
+            )?,
+        };
         let evidence = Evidence {
-            known,
+            known: &families.grouping,
             later,
             registered,
         };
@@ -131,10 +176,29 @@ impl Predict {
         self.output
             .write_and_store(&sheet, self.project.as_deref(), |project| {
                 let subject = lists.keep(project, Purpose::Kept)?;
+                if are_new && !project.lists_with(Slot::Families)?.contains(&subject.list) {
+                    families.store(project, &subject)?;
+                }
                 prediction.store(project, &subject)
             })?;
         report_backtest(&prediction.forecast);
         Ok(())
+    }
+
+    /// The project's families of this list, unless others are asked for.
+    fn stored_families(
+        &self,
+        project: Option<&Project>,
+        lists: &tasks::lists::Lists,
+    ) -> Result<Option<Families>> {
+        let Some(project) = project.filter(|_| self.k.is_none() && self.preset == Preset::Laptop)
+        else {
+            return Ok(None);
+        };
+        match lists.kept_in(project)? {
+            Some(list) => project.analysis(Slot::Families, Some(list)),
+            None => Ok(None),
+        }
     }
 
     /// --column serves for it only if it needs one.
@@ -158,11 +222,11 @@ impl Predict {
             method: self.method,
             aim: self.aim,
             count: self.count,
-            k: self.k,
-            family: self.family.map(|family| family - 1),
+            family: self.family.map(|number| Family(number as u16 - 1)),
             schedule: Schedule {
                 epochs: self.epochs.unwrap_or(preset.epochs),
                 rounds: self.rounds.unwrap_or(preset.rounds),
+                has_strains: preset.has_strains && self.k.is_none(),
                 ..preset
             },
             device: self.compute.device,

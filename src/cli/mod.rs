@@ -14,6 +14,7 @@ mod mark;
 mod merge;
 mod names;
 mod output;
+mod relatives;
 mod report;
 mod scan;
 mod terminal;
@@ -69,6 +70,8 @@ enum Command {
     Identify(vision::Identify),
     Train(train::Train),
     Cluster(families::Cluster),
+    Relatives(relatives::Relatives),
+    Follow(relatives::Follow),
     Predict(families::Predict),
     Expand(families::Expand),
     Classify(classify::Classify),
@@ -102,6 +105,8 @@ impl Command {
             Self::Identify(command) => command.run(progress),
             Self::Train(command) => command.run(progress),
             Self::Cluster(command) => command.run(progress),
+            Self::Relatives(command) => command.run(progress),
+            Self::Follow(command) => command.run(progress),
             Self::Predict(command) => command.run(progress),
             Self::Expand(command) => command.run(),
             Self::Classify(command) => command.run(progress),

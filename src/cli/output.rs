@@ -34,6 +34,19 @@ pub struct Printout {
     pub remarks: Vec<String>,
 }
 
+impl Printout {
+    pub fn of_lines(lines: &[String]) -> Self {
+        let result = lines
+            .iter()
+            .flat_map(|line| line.bytes().chain([b'\n']))
+            .collect();
+        Self {
+            result,
+            remarks: Vec::new(),
+        }
+    }
+}
+
 impl Output {
     pub fn export(&self) -> Export {
         let of_file = self.out.as_deref().and_then(Format::of_file);

@@ -74,7 +74,11 @@ impl Scan {
         let new_brands = brands::unknown(listed.clone(), &all_brands);
         self.refuse_a_feed(&new_brands, None)?;
         all_brands.extend_from_slice(&new_brands);
-        let sifter = Sifter::new(all_brands, &args::fonts(project.as_ref())?)?;
+        let sifter = Sifter::new(
+            all_brands,
+            &args::fonts(project.as_ref())?,
+            project.as_ref(),
+        )?;
         let checked = sifter.feeds(&self.feeds.inputs(), self.date, progress)?;
         let feed_names = checked.iter().map(|list| list.reading.tally.names).sum();
         self.refuse_a_feed(&new_brands, Some(feed_names))?;

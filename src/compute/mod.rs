@@ -4,12 +4,14 @@ mod checkpoint;
 mod conv;
 mod curves;
 mod device;
+pub mod fast;
 pub mod fused;
 mod layers;
 pub mod map;
 pub mod matrix;
 pub mod regression;
 mod side_by_side;
+pub mod trees;
 
 use anyhow::{Context, Result};
 use burn::Tensor;

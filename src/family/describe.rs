@@ -1,251 +1,251 @@
-//! What each family is like, in words, and a map of them.
+//! What each family is like, in words.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::cluster::Clustering;
-use super::{body_and_suffix, common_suffixes};
-use crate::compute::map::t_sne;
-use crate::name::{Name, series};
+use super::spelling::{Spelling, label_and_suffix};
+use super::{Family, Grouping, Series};
+use crate::name::{Name, series, to_unicode};
 
-/// A family is described from this many of its names.
-const STUDIED: usize = 4000;
+/// A family's pieces and style are looked for in this many of its names. They are then counted in all.
+const STUDIED: usize = 2000;
+const PIECE_LENGTHS: std::ops::RangeInclusive<usize> = 3..=14;
+/// Letters that are more surprising than this in a feed read as noise.
+const MOST_BITS_OF_WORDS: f32 = 3.9;
+const SHOWN: usize = 4;
 
-/// Text, and the share of the family's names that it fits.
-type Share = (String, f32);
+/// Text in Unicode, and how many of the family's names it fits.
+pub type Share = (String, usize);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Family {
+#[derive(Clone, Debug, Default)]
+pub struct Portrait {
+    /// Positions in the list.
+    pub members: Vec<usize>,
+    /// A name for it until the user gives one.
+    pub headline: String,
     pub typical: Vec<Name>,
     /// Pieces that are common here and rare elsewhere.
     pub fragments: Vec<Share>,
     pub suffixes: Vec<Share>,
-    /// With `#` for each digit.
-    pub templates: Vec<Share>,
-    pub members: Vec<Name>,
+    pub series: Vec<Share>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Portrait {
-    pub families: Vec<Family>,
-    /// From -1 to 1, on a sample.
-    pub silhouette: f32,
-    /// A sample of the names, each with its place and family.
-    pub map: Vec<([f32; 2], usize, Name)>,
+fn label(name: &Name) -> std::borrow::Cow<'_, str> {
+    to_unicode(label_and_suffix(name).0)
 }
 
-impl Family {
-    /// A name for it until the user gives one.
-    pub fn headline(&self) -> String {
-        let suffix = self
-            .suffixes
-            .first()
-            .filter(|(_, share)| *share > 0.8)
-            .map(|(suffix, _)| format!(" under .{suffix}"))
-            .unwrap_or_default();
-        match self.fragments.first().filter(|(_, share)| *share > 0.4) {
-            Some((fragment, _)) => format!("Names with “{fragment}”{suffix}"),
-            None => format!("Assorted names{suffix}"),
-        }
-    }
-}
-
-/// The share of the names that hold each piece of 3 to 10 characters.
-fn piece_shares<'a>(names: &[&'a Name]) -> FxHashMap<&'a str, f32> {
+/// The share of the names that hold each piece.
+fn piece_shares(names: &[&Name]) -> FxHashMap<String, f32> {
     let mut shares = FxHashMap::default();
-    for (body, _) in names.iter().map(|name| body_and_suffix(name)) {
-        let pieces = (3..=10)
-            .flat_map(|length| (length..=body.len()).map(move |end| &body[end - length..end]));
+    for name in names {
+        let label = label(name).chars().collect_vec();
+        let pieces = PIECE_LENGTHS.flat_map(|length| label.windows(length));
         for piece in pieces.sorted_unstable().dedup() {
-            *shares.entry(piece).or_default() += 1.0 / names.len() as f32;
+            *shares.entry(String::from_iter(piece)).or_default() += 1.0 / names.len() as f32;
         }
     }
     shares
 }
 
-/// The piece with the characters on either side that nearly all its names have there.
-fn widened(piece: &str, names: &[&Name]) -> String {
-    type Sides<'a> = (&'a str, &'a str);
-    let around = names
-        .iter()
-        .filter_map(|name| body_and_suffix(name).0.split_once(piece))
-        .collect_vec();
-    let agreed = |next: &dyn Fn(&Sides, usize) -> Option<u8>| {
-        let usual = |step| {
-            around
-                .iter()
-                .filter_map(|sides| next(sides, step))
-                .counts()
-                .into_iter()
-                .find(|&(_, count)| count * 20 >= around.len() * 19)
-        };
-        (0..)
-            .map_while(usual)
-            .map(|(byte, _)| char::from(byte))
-            .collect::<String>()
-    };
-    let before = agreed(&|sides, step| sides.0.bytes().nth_back(step));
-    before
-        .chars()
-        .rev()
-        .chain(piece.chars())
-        .chain(agreed(&|sides, step| sides.1.as_bytes().get(step).copied()).chars())
+fn fragments(studied: &[&Name], everywhere: &FxHashMap<String, f32>) -> Vec<String> {
+    let mut telling = Vec::new();
+    for (piece, share) in piece_shares(studied) {
+        let length = piece.chars().count();
+        let least_share = if length > 3 { 0.02 } else { 0.25 };
+        // Where one family is most of the list, its pieces are common everywhere too.
+        let excess = share - everywhere.get(&piece).unwrap_or(&0.0) / 2.0;
+        if share > least_share && share * studied.len() as f32 > 3.5 && excess > 0.0 {
+            telling.push((excess * length as f32, piece));
+        }
+    }
+    telling.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let mut chosen: Vec<String> = Vec::new();
+    for (_, piece) in telling {
+        let characters = piece.chars().collect_vec();
+        let mut triples = characters.windows(3).map(String::from_iter);
+        let overlaps = triples.any(|triple| chosen.iter().any(|known| known.contains(&triple)));
+        if !overlaps && chosen.len() < SHOWN {
+            chosen.push(piece);
+        }
+    }
+    chosen
+}
+
+/// How a name strikes a reader.
+fn style(name: &Name) -> &'static str {
+    let spelling = Spelling::of(name);
+    let has = |class: char| spelling.shape().contains(&class);
+    let is_words = spelling.bits_a_letter() < MOST_BITS_OF_WORDS;
+    if has('é') {
+        "International names"
+    } else if !has('a') {
+        "Numbers"
+    } else if has('9') && is_words && spelling.words().next().is_some() {
+        "Words with numbers"
+    } else if has('9') {
+        "Letters and digits"
+    } else if has('-') {
+        "Words with hyphens"
+    } else if is_words {
+        "Words run together"
+    } else {
+        "Made-up strings"
+    }
+}
+
+/// The commonest first.
+fn commonest<T: Ord>(values: impl Iterator<Item = T>) -> Vec<(T, usize)> {
+    let mut counts = BTreeMap::new();
+    for value in values {
+        *counts.entry(value).or_default() += 1;
+    }
+    counts
+        .into_iter()
+        .sorted_by_key(|&(_, count)| Reverse(count))
         .collect()
 }
 
-fn describe(members: Vec<&Name>, everywhere: &FxHashMap<&str, f32>, rng: &mut Rng) -> Family {
-    let studied = rng.choose_multiple(members.iter().copied(), STUDIED);
-    let shares = piece_shares(&studied);
-    let telling = |piece: &str| {
-        shares
-            .get(piece)
-            .map_or(0.0, |share| share - everywhere.get(piece).unwrap_or(&0.0))
-            * (piece.len() as f32).sqrt()
-    };
-    let mut fragments: Vec<Share> = Vec::new();
-    for piece in shares
-        .keys()
-        .copied()
-        .filter(|piece| {
-            shares[piece] > 0.02
-                && telling(piece) > 0.01
-                && (piece.len() > 3 || shares[piece] > 0.25)
-        })
-        .sorted_by_key(|&piece| (Reverse(telling(piece).to_bits()), piece))
-    {
-        let overlaps =
-            |(known, _): &Share| (3..=piece.len()).any(|end| known.contains(&piece[end - 3..end]));
-        if fragments.len() < 4
-            && !fragments.iter().any(overlaps)
-            && shares[piece] * studied.len() as f32 > 3.5
-        {
-            let whole = widened(piece, &studied);
-            // A known piece and a little more is no news, unless many names have it so.
-            if shares[piece] > 0.2 || fragments.iter().all(|(known, _)| !whole.contains(known)) {
-                fragments.push((whole, shares[piece].min(1.0)));
-            }
+/// What most of a family's names are like.
+struct Usual {
+    style: &'static str,
+    /// Of the middle half of the labels.
+    lengths: std::ops::RangeInclusive<usize>,
+}
+
+impl Usual {
+    fn of(studied: &[&Name]) -> Self {
+        let lengths = studied
+            .iter()
+            .map(|name| label(name).chars().count())
+            .sorted()
+            .collect_vec();
+        Self {
+            style: commonest(studied.iter().map(|name| style(name)))[0].0,
+            lengths: lengths[lengths.len() / 4]..=lengths[3 * lengths.len() / 4],
         }
-    }
-    let share =
-        |(text, count): (&str, usize)| (text.to_owned(), count as f32 / studied.len() as f32);
-    let template = |name: &&Name| series::template(name.ascii());
-    let templates = studied
-        .iter()
-        .map(template)
-        .filter(|template| template.contains('#'))
-        .counts();
-    let templates = templates
-        .iter()
-        .filter(|(_, count)| **count > 1)
-        .sorted_by_key(|&(template, count)| (Reverse(count), template));
-    let typicality = |name: &Name| {
-        let body = body_and_suffix(name).0;
-        (3..=body.len())
-            .map(|end| shares.get(&body[end - 3..end]).unwrap_or(&0.0))
-            .sum::<f32>()
-            / (body.len() + 4) as f32
-    };
-    let typical = studied
-        .iter()
-        .sorted_by_cached_key(|name| (Reverse(typicality(name).to_bits()), **name))
-        .unique_by(|name| template(name));
-    Family {
-        typical: typical.take(4).map(|&name| name.clone()).collect(),
-        suffixes: common_suffixes(studied.iter().copied())
-            .into_iter()
-            .take(3)
-            .map(share)
-            .collect(),
-        templates: templates
-            .take(3)
-            .map(|(template, &count)| share((template, count)))
-            .collect(),
-        members: members.into_iter().cloned().collect(),
-        fragments,
     }
 }
 
-fn silhouette(clustering: &Clustering, rng: &mut Rng) -> f32 {
-    let Clustering {
-        members,
-        vectors,
-        model,
-        ..
-    } = clustering;
-    let sample = rng.choose_multiple(0..members.len(), 2000);
-    let of_row = |&row: &usize| {
-        let mut sums = vec![(0.0, 0.0); model.families()];
-        for &other in sample.iter().filter(|&&other| other != row) {
-            let (sum, count) = &mut sums[members[other]];
-            (*sum, *count) = (
-                *sum + vectors.squared_distance(row, other).sqrt(),
-                *count + 1.0,
+impl Portrait {
+    fn share(&self, count: usize) -> f32 {
+        count as f32 / self.members.len() as f32
+    }
+
+    /// The first of them, if more than this share of the names have it.
+    fn leading<'a>(&self, shares: &'a [Share], least: f32) -> Option<&'a str> {
+        let (text, count) = shares.first()?;
+        (self.share(*count) > least).then_some(text)
+    }
+
+    fn headline(&self, usual: &Usual) -> String {
+        if let Some(series) = self.leading(&self.series, 0.8) {
+            return format!("The series {series}");
+        }
+        let under = self
+            .leading(&self.suffixes, 0.6)
+            .map(|suffix| format!(" under .{suffix}"));
+        let under = under.unwrap_or_default();
+        if let Some(fragment) = self.leading(&self.fragments, 0.4) {
+            return format!("Names with “{fragment}”{under}");
+        }
+        if let Some(fragment) = self.leading(&self.fragments, 0.1) {
+            return format!("{}{under}, some with “{fragment}”", usual.style);
+        }
+        let lengths = [usual.lengths.start(), usual.lengths.end()];
+        format!(
+            "{} of {} characters{under}",
+            usual.style,
+            lengths.iter().dedup().join(" to ")
+        )
+    }
+
+    /// Names that have the most of what the card says of the family, no two from one series.
+    fn typical(&self, studied: &[&Name], usual: &Usual) -> Vec<Name> {
+        let typicality = |name: &Name| {
+            let label = label(name);
+            let suffix = to_unicode(label_and_suffix(name).1);
+            let mut sum = f32::from(style(name) == usual.style)
+                + f32::from(usual.lengths.contains(&label.chars().count()));
+            sum += f32::from(
+                self.leading(&self.fragments, 0.3)
+                    .is_some_and(|fragment| label.contains(fragment)),
             );
-        }
-        let mean = |&(sum, count): &(f32, f32)| (count > 0.0).then(|| sum / count);
-        let (own, others) = (
-            mean(&sums.swap_remove(members[row]))?,
-            sums.iter().filter_map(mean).reduce(f32::min)?,
-        );
-        Some((others - own) / own.max(others).max(1e-6))
-    };
-    sample
-        .par_iter()
-        .filter_map(of_row)
-        .collect::<Vec<_>>()
-        .iter()
-        .sum::<f32>()
-        / sample.len() as f32
+            sum += f32::from(
+                self.suffixes
+                    .iter()
+                    .any(|(common, count)| *common == suffix && self.share(*count) > 0.15),
+            );
+            Reverse(sum as u8)
+        };
+        let ranked = studied.iter().sorted_by_cached_key(|name| typicality(name));
+        ranked
+            .unique_by(|name| series::template(&label(name)))
+            .take(SHOWN)
+            .map(|&name| name.clone())
+            .collect()
+    }
+
+    fn of(
+        members: Vec<usize>,
+        names: &[Name],
+        series_of: &[Option<&Series>],
+        everywhere: &FxHashMap<String, f32>,
+    ) -> Self {
+        let all = || members.iter().map(|&at| &names[at]);
+        let rng = &mut Rng::with_seed(1);
+        let mut studied = rng.choose_multiple(all(), STUDIED);
+        rng.shuffle(&mut studied);
+        let counted = |piece: String| {
+            let count = all().filter(|name| label(name).contains(&piece)).count();
+            (piece, count)
+        };
+        let fragments = fragments(&studied, everywhere).into_iter().map(counted);
+        let shown = |counts: Vec<(&str, usize)>| {
+            let first = counts.into_iter().take(SHOWN);
+            first
+                .map(|(text, count)| (to_unicode(text).into_owned(), count))
+                .collect()
+        };
+        let patterns = members
+            .iter()
+            .filter_map(|&at| Some(series_of[at]?.pattern.as_str()));
+        let mut portrait = Self {
+            fragments: fragments
+                .sorted_by_key(|&(_, count)| Reverse(count))
+                .collect(),
+            suffixes: shown(commonest(all().map(|name| label_and_suffix(name).1))),
+            series: shown(commonest(patterns)),
+            members,
+            ..Self::default()
+        };
+        let usual = Usual::of(&studied);
+        portrait.headline = portrait.headline(&usual);
+        portrait.typical = portrait.typical(&studied, &usual);
+        portrait
+    }
 }
 
-pub fn portray(names: &[Name], clustering: &Clustering, seed: u64) -> Portrait {
-    let rng = &mut Rng::with_seed(seed);
-    let everywhere = piece_shares(&rng.choose_multiple(names.iter(), 4 * STUDIED));
-    let mut rows = vec![Vec::new(); clustering.model.families()];
-    for (row, &family) in clustering.members.iter().enumerate() {
-        rows[family].push(row);
+/// Of each family, and under `None` of the unassigned names if there are any.
+pub fn portray(grouping: &Grouping, series: &[Series]) -> BTreeMap<Option<Family>, Portrait> {
+    let names = grouping.names();
+    let everywhere = piece_shares(&Rng::with_seed(1).choose_multiple(names, 2 * STUDIED));
+    let mut series_of = vec![None; names.len()];
+    for series in series {
+        for &at in &series.members {
+            series_of[at] = Some(series);
+        }
     }
-    // As many from each family, so that the small ones can be seen.
-    let shown = rows
-        .iter()
-        .flat_map(|rows| {
-            rng.choose_multiple(
-                rows.iter().copied(),
-                (600 / clustering.model.families()).max(2),
-            )
-        })
-        .collect_vec();
-    // Sharing a piece matters more than length does, so the map goes by angle.
-    let vectors = &clustering.vectors;
-    let angle = |&a: &usize, &b: &usize| {
-        let dot = (vectors.norms[a] + vectors.norms[b] - vectors.squared_distance(a, b)) / 2.0;
-        (1.0 - dot / (vectors.norms[a] * vectors.norms[b]).sqrt().max(1.0))
-            .max(0.0)
-            .sqrt()
+    let members = (0..names.len()).into_group_map_by(|&at| grouping.family_at(at));
+    let portrait = |(family, members)| {
+        (
+            family,
+            Portrait::of(members, names, &series_of, &everywhere),
+        )
     };
-    let map = t_sne(&shown, angle, seed)
-        .into_iter()
-        .zip(&shown)
-        .map(|(at, &row)| (at, clustering.members[row], names[row].clone()))
-        .collect();
-    let families = rows
-        .par_iter()
-        .map(|rows| {
-            describe(
-                rows.iter().map(|&row| &names[row]).collect(),
-                &everywhere,
-                &mut Rng::with_seed(seed),
-            )
-        })
-        .collect();
-    Portrait {
-        families,
-        silhouette: silhouette(clustering, rng),
-        map,
-    }
+    members.into_par_iter().map(portrait).collect()
 }

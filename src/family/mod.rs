@@ -1,19 +1,26 @@
 //! Families of bad domains, and the names likely to belong with them.
 
+pub mod ahead;
+mod atlas;
 pub mod backtest;
-mod cluster;
 mod describe;
-mod distance;
 pub mod enumeration;
 pub mod forecast;
-mod ranker;
+mod grouping;
+mod kmeans;
+mod mixture;
+pub mod relatives;
 pub mod seqgan;
 mod series;
-mod vectors;
+mod series_table;
+mod spelling;
 
-pub use cluster::{Clustering, Model, cluster};
-pub use describe::{Family, Portrait, portray};
-pub use distance::Placement;
+pub use atlas::Atlas;
+pub use describe::{Portrait, Share, portray};
+pub use grouping::{Family, Grouping, MAX_FAMILIES, Recipe};
+pub use kmeans::Placement;
+pub use series_table::{Series, find_series};
+pub use spelling::Spelling;
 
 use crate::name::Name;
 

@@ -14,6 +14,8 @@ const EARLIEST_YEAR: i16 = 1985;
 /// A spreadsheet keeps a date as the days since this one.
 const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
 
+const SAMPLED_CELLS: usize = 20_000;
+
 /// What a table says of its rows' dates. Each holds a column's title, safe to show.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Dating {
@@ -30,28 +32,23 @@ enum Order {
     MonthFirst,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct DateColumn {
-    index: usize,
-    title: String,
+/// How the cells of one column spell their days.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Days {
     /// `None` if it is ambiguous.
     order: Option<Order>,
 }
 
-impl DateColumn {
-    /// The last of the `rows_above` the entries holds the titles.
-    pub fn find(rows: &[Vec<String>], rows_above: usize) -> Option<Self> {
-        let (titles, entries) = rows.get(rows_above.checked_sub(1)?..)?.split_first()?;
-        let mut candidates: Vec<_> = titles.iter().enumerate().collect();
-        candidates.retain(|(_, title)| title_rank(title).is_some());
-        candidates.sort_by_key(|(_, title)| title_rank(title));
-        let mut columns = candidates.into_iter();
-        columns.find_map(|(index, title)| Self::of_cells(index, title, entries))
-    }
-
-    fn of_cells(index: usize, title: &str, entries: &[Vec<String>]) -> Option<Self> {
-        let cells = entries.iter().filter_map(|row| row.get(index));
-        let cells: Vec<&String> = cells.filter(|cell| !cell.trim().is_empty()).collect();
+impl Days {
+    /// `None` unless `parse` makes a day of most of the filled cells.
+    fn by<'a>(
+        cells: impl Iterator<Item = &'a str>,
+        parse: impl Fn(&str, Order) -> Option<Date>,
+    ) -> Option<Self> {
+        let cells: Vec<&str> = cells
+            .filter(|cell| !cell.trim().is_empty())
+            .take(SAMPLED_CELLS)
+            .collect();
         let read_as =
             |order| -> Vec<Date> { cells.iter().filter_map(|cell| parse(cell, order)).collect() };
         let day_first = read_as(Order::DayFirst);
@@ -66,23 +63,82 @@ impl DateColumn {
         } else {
             None
         };
-        let title = inert(title.trim()).into_owned();
+        Some(Self { order })
+    }
+
+    /// Of a column that may hold days of any year, or counts of days or seconds.
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
+        Self::by(cells, any_day)
+    }
+
+    /// The same, where a plain number is no day.
+    pub fn spelled_out<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
+        Self::by(cells, |cell, order| {
+            any_day(cell, order).filter(|_| cell.parse::<f64>().is_err())
+        })
+    }
+
+    /// A plain number is a day only under a title that says so. `None` also if the days are ambiguous.
+    pub(super) fn of_titled<'a>(title: &str, cells: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let days = if title_rank(title).is_some() {
+            Self::of(cells)
+        } else {
+            Self::spelled_out(cells)
+        };
+        days.filter(|days| !days.is_ambiguous())
+    }
+
+    /// As with 03/04/2027, the day may be first or the month.
+    pub fn is_ambiguous(self) -> bool {
+        self.order.is_none()
+    }
+
+    pub fn read(self, cell: &str) -> Option<Date> {
+        any_day(cell, self.order?)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct DateColumn {
+    index: usize,
+    title: String,
+    days: Days,
+}
+
+impl DateColumn {
+    /// The last of the `rows_above` the entries holds the titles.
+    pub fn find(rows: &[Vec<String>], rows_above: usize) -> Option<Self> {
+        let (titles, entries) = rows.get(rows_above.checked_sub(1)?..)?.split_first()?;
+        let mut candidates: Vec<_> = titles.iter().enumerate().collect();
+        candidates.retain(|(_, title)| title_rank(title).is_some());
+        candidates.sort_by_key(|(_, title)| title_rank(title));
+        let mut columns = candidates.into_iter();
+        columns.find_map(|(index, title)| Self::of_cells(index, title, entries))
+    }
+
+    fn of_cells(index: usize, title: &str, entries: &[Vec<String>]) -> Option<Self> {
+        let cells = entries
+            .iter()
+            .filter_map(|row| Some(row.get(index)?.as_str()));
         Some(Self {
             index,
-            title,
-            order,
+            title: inert(title.trim()).into_owned(),
+            days: Days::by(cells, parse)?,
         })
     }
 
     pub fn dating(&self) -> Dating {
-        match self.order {
-            Some(_) => Dating::Column(self.title.clone()),
-            None => Dating::Ambiguous(self.title.clone()),
+        if self.days.is_ambiguous() {
+            Dating::Ambiguous(self.title.clone())
+        } else {
+            Dating::Column(self.title.clone())
         }
     }
 
     pub fn read(&self, row: &csv::ByteRecord) -> Option<Date> {
-        parse(std::str::from_utf8(row.get(self.index)?).ok()?, self.order?)
+        self.days
+            .read(std::str::from_utf8(row.get(self.index)?).ok()?)
+            .filter(is_plausible)
     }
 }
 
@@ -104,18 +160,21 @@ fn is_plausible(date: &Date) -> bool {
     date.year() >= EARLIEST_YEAR && !is_future(*date)
 }
 
-/// The day as it is written, whatever time and zone follow it.
+/// A day on which a name could have been seen.
 fn parse(cell: &str, order: Order) -> Option<Date> {
+    any_day(cell, order).filter(is_plausible)
+}
+
+/// The day as it is written, whatever time and zone follow it.
+fn any_day(cell: &str, order: Order) -> Option<Date> {
     let cell = cell.trim();
     let iso = cell
         .get(.."2027-01-31".len())
         .filter(|day| day.as_bytes()[4] == b'-');
-    let date = iso
-        .and_then(|day| day.parse().ok())
+    iso.and_then(|day| day.parse().ok())
         .or_else(|| in_digits(cell, order))
         .or_else(|| counted(cell))
-        .or_else(|| with_month_name(cell));
-    date.filter(is_plausible)
+        .or_else(|| with_month_name(cell))
 }
 
 /// The last date in the text that is written in digits alone.
@@ -139,6 +198,10 @@ fn in_digits(text: &str, order: Order) -> Option<Date> {
     let [year, month, day] = spellings.find(|[year, ..]| found.name(year).is_some())?;
     let [year, month, day] = [&found[year], &found[month], &found[day]];
     Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()
+}
+
+pub fn spreadsheet_count(day: Date) -> f64 {
+    (day - SPREADSHEET_EPOCH).get_days().into()
 }
 
 /// A spreadsheet's count of days, or Unix seconds.

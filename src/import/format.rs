@@ -147,6 +147,8 @@ pub(super) fn is_the_list(head: &str, wanted_column: Option<&str>) -> bool {
     }
 }
 
+pub(super) const TABLE: &str = "Table";
+
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -155,7 +157,7 @@ impl fmt::Display for Format {
             Self::Blocklist(syntax) => syntax.fmt(f),
             Self::Zone(kind) => kind.fmt(f),
             Self::Json => f.write_str("JSON"),
-            Self::Table { column, .. } => write!(f, "Table, column “{}”", inert(&column.title)),
+            Self::Table { column, .. } => write!(f, "{TABLE}, column “{}”", inert(&column.title)),
         }
     }
 }

@@ -8,6 +8,7 @@ mod dates;
 pub mod fonts;
 mod format;
 mod json;
+mod other_columns;
 mod source;
 mod stream;
 mod table;
@@ -16,8 +17,9 @@ mod zone;
 
 pub use batch::{Entry, Skipped, Tally};
 pub use column::AmbiguousColumn;
-pub use dates::{Dating, date_in_title};
+pub use dates::{Dating, Days, date_in_title, spreadsheet_count};
 pub use json::json_items;
+pub use other_columns::{OtherColumn, other_columns};
 pub use source::{Input, Source};
 pub use stream::{Pass, Reading, fold_names};
 pub use table::Table;

@@ -34,11 +34,17 @@ pub struct Reading {
     /// A preview stopped before the end.
     pub is_partial: bool,
     pub dating: Dating,
+    /// Read only for a list that is to be kept.
+    pub other_columns: Vec<super::OtherColumn>,
 }
 
 impl Reading {
     pub fn is_zone(&self) -> bool {
         self.format == Format::Zone(super::zone::Kind::Delegations).to_string()
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.format.starts_with(super::format::TABLE)
     }
 
     pub fn is_json(&self) -> bool {
@@ -144,6 +150,7 @@ pub fn fold_names<T: Default + Send>(
         bail!("There is no domain name in {title}. Line {line} is “{text}”: {reason}");
     }
     let reading = Reading {
+        other_columns: Vec::new(),
         title,
         format: layout.formats.into_iter().flatten().unique().join("; "),
         hash: layout.unpacked.hash,

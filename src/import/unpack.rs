@@ -223,6 +223,17 @@ impl Unpacker<'_> {
     }
 }
 
+/// A date is spelled out, since the number behind it means nothing to a reader of text.
+fn as_text(cell: calamine::Data) -> String {
+    match cell {
+        calamine::Data::DateTime(time) if time.is_datetime() && time.as_f64() >= 1.0 => {
+            let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+            format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+        }
+        other => other.to_string(),
+    }
+}
+
 /// Each row is on the line of its own number.
 fn as_csv(workbook: &mut calamine::Xlsx<impl Read + Seek>, sheet: &str) -> Result<File> {
     let (mut cells, mut text) = (
@@ -231,10 +242,8 @@ fn as_csv(workbook: &mut calamine::Xlsx<impl Read + Seek>, sheet: &str) -> Resul
     );
     let (mut row, mut column) = (0, 0);
     while let Some(cell) = cells.next_cell()? {
-        let (at, value) = (
-            cell.get_position(),
-            calamine::Data::from(cell.get_value().clone()).to_string(),
-        );
+        let at = cell.get_position();
+        let value = as_text(cell.get_value().clone().into());
         ensure!(
             (at.1 as usize) < MAX_COLUMNS && at.0 < 1 << 20 && at >= (row, column),
             "the sheet {sheet} is damaged"

@@ -2,13 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Which way a fact may move the chance, whatever the data happens to say.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Trend {
-    Raises,
-    Lowers,
-    Either,
-}
+use crate::compute::trees::Trend;
 
 /// What a fact is about. A reason names the topics that counted.
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumCount, strum::EnumIter)]

@@ -7,6 +7,7 @@ use strum::{Display, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
 use super::anatomy::Anatomy;
 use super::host::Host;
+use super::kinship::Kinship;
 use super::lessons::Precedent;
 use super::reason::Explanation;
 use super::scale::{Score, Sensitivity};
@@ -19,7 +20,7 @@ use crate::name::{Name, inert, to_unicode};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub name: Name,
-    /// The brand's domain. A name that the user added may have none.
+    /// The brand's domain. A relative has none, and nor may a name that the user added.
     pub brand: Option<Name>,
     pub score: Score,
     pub kinds: Kinds,
@@ -35,6 +36,7 @@ pub(super) struct Grounds {
     /// `None` if the name does not resemble the brand enough to be found by itself.
     pub signals: Option<Signals>,
     pub tie: Option<Tie>,
+    pub kinship: Option<Kinship>,
 }
 
 /// What ties a name to a brand whatever its spelling, the weakest first.
@@ -86,6 +88,24 @@ impl Finding {
         }
     }
 
+    pub fn of_relative(name: Name, kinship: Kinship) -> Self {
+        let mut kinds = Kinds::default();
+        kinds.add(Kind::Relative);
+        let score = kinship.score();
+        let grounds = Grounds {
+            kinship: Some(kinship),
+            ..Grounds::default()
+        };
+        Self {
+            name,
+            brand: None,
+            score,
+            kinds,
+            grounds: postcard::to_stdvec(&grounds).unwrap_or_default().into(),
+            precedent: None,
+        }
+    }
+
     pub(super) fn unpacked(&self, host: &Host) -> Grounds {
         let mut grounds: Grounds = postcard::from_bytes(&self.grounds).unwrap_or_default();
         grounds.signals.take_if(|signals| !signals.fit(host));
@@ -96,8 +116,10 @@ impl Finding {
     pub fn reason(&self) -> String {
         let host = &Host::new(self.name.ascii());
         let grounds = self.unpacked(host);
-        match (&self.brand, &grounds.signals) {
-            (Some(brand), Some(signals)) => Explanation {
+        if let Some(kinship) = &grounds.kinship {
+            return kinship.reason();
+        }
+        match (&self.brand, &grounds.signals) { (Some(brand), Some(signals)) => Explanation {
                 name: &self.name,
                 host,
                 brand,
@@ -113,8 +135,11 @@ impl Finding {
     /// The reason, then what a letter has no need of: how the score weighed it, and the user's own decisions.
     pub fn reason_for_user(&self) -> String {
         let host = Host::new(self.name.ascii());
-        let signals = self.unpacked(&host).signals;
+        let Grounds {
+            signals, kinship, ..
+        } = self.unpacked(&host);
         let mut sentences = vec![self.reason()];
+        sentences.extend(kinship.map(|kinship| kinship.source()));
         sentences.extend(signals.and_then(|signals| weighing::sentence(&signals, &host)));
         sentences.extend(
             self.precedent
@@ -201,6 +226,8 @@ pub enum Kind {
     OtherSuffix,
     MixedScripts,
     Invalid,
+    /// Of a watched list.
+    Relative,
 }
 
 impl Kind {
@@ -217,6 +244,7 @@ impl Kind {
             Self::OtherSuffix => "Other ending",
             Self::MixedScripts => "Mixed alphabets",
             Self::Invalid => "Invalid name",
+            Self::Relative => "Relative",
         }
     }
 }

@@ -172,6 +172,10 @@ impl Piece {
         self.start.into()..self.end.into()
     }
 
+    pub fn bits(&self) -> f32 {
+        f32::from(self.cost) / STEPS_A_BIT
+    }
+
     pub fn is_word(&self) -> bool {
         self.word.cost != 0
     }

@@ -10,6 +10,7 @@ mod finding;
 mod host;
 mod index;
 mod keyboard;
+mod kinship;
 mod known_term;
 mod lessons;
 mod lexicon;
@@ -36,7 +37,9 @@ pub use brand::{Brand, spellings};
 pub use compare::{MAX_COMPARED, disguise_bits};
 pub use finding::{Finding, Kind, Kinds, Tie};
 pub use index::Scratch;
+pub use kinship::{Bond, Kinship};
 pub use lessons::{Lessons, Precedent, Verdict};
+pub use lexicon::{Lexicon, Piece};
 pub use lure::{ABUSED_SUFFIXES, lures_in};
 pub use marks::Marks;
 pub use ordinary::Ordinary;
@@ -50,12 +53,12 @@ pub use word_hash::WordHash;
 
 /// What `examples/fit_scorer` needs.
 pub mod fitting {
-    pub use super::facts::{Facts, Trend};
+    pub use super::facts::Facts;
     pub use super::known_term::KnownTerm;
     pub use super::lexicon::{LONGEST_WORD, Lexicon, STEPS_A_BIT, Word, is_letter};
     pub use super::remainder::{GRAM_SLOTS, Remainder, STEPS_A_WEIGHT, for_each_gram};
     pub use super::score::score_by;
     pub use super::signals::Signals;
     pub use super::term::Role;
-    pub use super::trees::{DEPTH, Model, SPLITS, Tree, Trees};
+    pub use super::trees::Model;
 }

@@ -142,6 +142,7 @@ impl Scanner {
         let grounds = Grounds {
             signals,
             tie: Some(tie),
+            kinship: None,
         };
         Finding::new(
             name.clone(),
@@ -165,7 +166,7 @@ impl Scanner {
             };
             let grounds = Grounds {
                 signals: Some(signals),
-                tie: None,
+                ..Grounds::default()
             };
             findings.push(Finding::new(
                 name,

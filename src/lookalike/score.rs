@@ -34,7 +34,7 @@ pub fn score(signals: &Signals) -> Score {
 
 pub fn score_by(model: &Model, signals: &Signals) -> Score {
     let facts = &signals.facts;
-    let mut log_odds = model.trees(facts).log_odds(facts);
+    let mut log_odds = model.log_odds(facts);
     if facts.is_ordinary_phrase == 1 && facts.start_edge == 0 && facts.end_edge == 0 {
         log_odds = log_odds.min(BURIED_WORD_LOG_ODDS);
     }
@@ -74,7 +74,7 @@ fn is_one_slip_from_the_label(signals: &Signals) -> bool {
 /// Whether a rule, and not the trees, has set the score.
 pub fn is_raised_by_rule(signals: &Signals) -> bool {
     let facts = &signals.facts;
-    let learnt = Score::of_chance(logistic(Model::shipped().trees(facts).log_odds(facts)));
+    let learnt = Score::of_chance(logistic(Model::shipped().log_odds(facts)));
     least_level(signals).is_some_and(|level| level.part_way(0.0) > learnt)
 }
 

@@ -24,9 +24,7 @@ pub fn sentence(signals: &Signals, host: &Host) -> Option<String> {
     if is_exact_disguise(signals) || is_raised_by_rule(signals) {
         return None;
     }
-    let contributions = Model::shipped()
-        .trees(&signals.facts)
-        .contributions(&signals.facts);
+    let contributions = Model::shipped().contributions(&signals.facts);
     let mut topics: Vec<(Topic, f32)> = Topic::iter().zip(contributions).collect();
     topics.retain(|(_, weight)| weight.abs() >= LEAST_TO_TELL);
     topics.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));

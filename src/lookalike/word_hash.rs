@@ -1,6 +1,6 @@
 //! A hash of a word that grows letter by letter, for the tables that hold no words themselves.
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct WordHash(u64);
 
 impl WordHash {

@@ -115,8 +115,8 @@ impl Project {
             let sql = "DELETE FROM brands WHERE domain IN (SELECT value FROM json_each(?))";
             let removed = project.execute(sql, [json_list(domains.iter().map(Name::ascii))])?;
             project.execute(
-                "DELETE FROM findings WHERE brand NOT IN (SELECT id FROM brands)",
-                [],
+                "DELETE FROM findings WHERE brand NOT IN (SELECT id FROM brands) AND brand <> ?",
+                [super::kinships::NO_BRAND],
             )?;
             let brands = project.brands()?;
             let mut released = Vec::new();

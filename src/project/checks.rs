@@ -12,7 +12,7 @@ use super::columns::{count, json_list, shown, time};
 use super::hosts::{Host, Seen};
 use super::lists::{ListId, Purpose};
 use crate::import::{Reading, date_in_title};
-use crate::lookalike::Tie;
+use crate::lookalike::{Kinship, Tie};
 use crate::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ pub struct Check {
     pub brands: u64,
 }
 
-/// A name in a list that may imitate a brand.
+/// A name in a list that may imitate a brand, or belong with a watched list.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sighting {
     pub name: Name,
@@ -35,6 +35,8 @@ pub struct Sighting {
     pub date: Option<Date>,
     /// The brand that it is a registered variant of.
     pub variant_of: Option<Name>,
+    /// What it is to a watched list.
+    pub kinship: Option<Box<Kinship>>,
 }
 
 /// One list and what was seen in it.
@@ -96,6 +98,7 @@ impl Project {
                 .collect_vec();
             let scorer = project.scorer(project.brands()?)?;
             project.score(&scorer, &hosts)?;
+            project.derive_relatives(&hosts)?;
             project.refresh_standings(&hosts)?;
             let mut newcomers = project.fold_into_campaigns(&hosts)?;
             newcomers.retain(|newcomer| sighted.first_sighted.contains(&newcomer.host));
@@ -180,6 +183,9 @@ impl Project {
             }
             if let Some(brand) = &sighting.variant_of {
                 sighted.has_news |= self.tie(&host, brand, Tie::Variant)?;
+            }
+            if let Some(kinship) = &sighting.kinship {
+                sighted.has_news |= self.add_kinship(&host, kinship)?;
             }
             sighted.hosts.push(host);
         }

@@ -14,10 +14,11 @@ use crate::export::draft_beside;
 use crate::name::Name;
 
 /// Step N makes format N of the one before. A released step never changes.
-const STEPS: [&str; 3] = [
+const STEPS: [&str; 4] = [
     include_str!("format-1.sql"),
     include_str!("format-2.sql"),
     include_str!("format-3.sql"),
+    include_str!("format-4.sql"),
 ];
 
 impl Project {

@@ -7,6 +7,7 @@ use rayon::slice::ParallelSliceMut;
 use rusqlite::{Row, params};
 
 use super::Project;
+use super::analyses::Slot;
 use super::columns::{count, parsed, shown, time};
 use super::faults::DAMAGED;
 use super::hosts::Host;
@@ -43,6 +44,8 @@ pub struct List {
     /// The day that it is from.
     pub day: Date,
     pub is_checked: bool,
+    /// Every check brings its relatives.
+    pub is_watched: bool,
     pub reading: Reading,
 }
 
@@ -70,6 +73,7 @@ fn read_list(row: &Row) -> Result<List> {
         added: time(row, 2)?,
         day: parsed(row, 9)?,
         is_checked: row.get(10)?,
+        is_watched: row.get(11)?,
         reading,
     })
 }
@@ -78,7 +82,7 @@ impl Project {
     /// Newest first.
     pub fn lists(&self) -> Result<Vec<List>> {
         let sql = "SELECT id, purpose, added, title, format, hash, names, skipped, first_skipped,
-                       day, EXISTS (SELECT 1 FROM checked_lists WHERE list = id)
+                       day, EXISTS (SELECT 1 FROM checked_lists WHERE list = id), is_watched
                    FROM lists ORDER BY id DESC";
         self.rows(sql, [], read_list)
     }
@@ -119,6 +123,10 @@ impl Project {
                 for name in sorted {
                     insert.execute((list.0, name))?;
                 }
+                drop(insert);
+                if purpose == Purpose::Kept && !reading.other_columns.is_empty() {
+                    project.store_json(Slot::OtherColumns, &reading.other_columns, Some(list))?;
+                }
                 ids.push(list);
             }
             if purpose.hides_findings() {
@@ -155,6 +163,16 @@ impl Project {
             .context(DAMAGED)
     }
 
+    pub fn set_watched(&mut self, list: ListId, is_watched: bool) -> Result<()> {
+        self.edit(|project| {
+            project.execute(
+                "UPDATE lists SET is_watched = ? WHERE id = ?",
+                (is_watched, list.0),
+            )?;
+            Ok(())
+        })
+    }
+
     /// Every name in the list then counts as seen on that day.
     pub fn set_list_day(&mut self, list: ListId, day: Date) -> Result<()> {
         self.edit(|project| {
@@ -177,7 +195,7 @@ impl Project {
         self.hosts(sql, [list.0])
     }
 
-    /// Removes the undecided findings that no other list had, and the checks of this list alone.
+    /// Removes its analyses, the undecided findings that no other list had, and the checks of this list alone.
     pub fn remove_list(&mut self, list: ListId) -> Result<()> {
         self.write(|project| {
             let hosts = project.hosts_in(list)?;

@@ -101,8 +101,10 @@ impl Project {
             let sql = "SELECT name, min(seen) FROM sightings JOIN hosts ON id = host
                        WHERE list = ? GROUP BY host";
             let sightings = other.rows(sql, [list.id.0], |row| {
+                let name = parsed(row, 0)?;
                 Ok(Sighting {
-                    name: parsed(row, 0)?,
+                    kinship: other.kinship(&name)?.map(Box::new),
+                    name,
                     date: Some(parsed::<Seen>(row, 1)?.day),
                     variant_of: None,
                 })

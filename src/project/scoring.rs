@@ -53,6 +53,7 @@ impl Project {
     pub(super) fn derive_everything(&self) -> Result<()> {
         self.rescore(&self.brands()?)?;
         let hosts = self.all_hosts()?;
+        self.derive_relatives(&hosts)?;
         for host in &hosts {
             self.refresh_seen(host)?;
         }

@@ -37,7 +37,7 @@ impl Term {
 
 /// Every term must be there, and none that has `!` before it. Of whole names, any will do.
 #[derive(Default)]
-pub(super) struct Search {
+pub struct Search {
     required: Vec<Term>,
     hosts: Vec<Term>,
     excluded: Vec<Term>,

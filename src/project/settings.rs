@@ -10,6 +10,7 @@ const TITLE: &str = "title";
 const SENSITIVITY: &str = "sensitivity";
 const LURE_WORDS: &str = "lure words";
 const IGNORES_DECISIONS: &str = "ignores decisions";
+const WATCHES_CONFIRMED: &str = "watches confirmed";
 const EXAMPLE: &str = "example";
 const IDENTITY: &str = "identity";
 const CONTENTS_EDITION: &str = "contents edition";
@@ -24,6 +25,8 @@ pub struct Settings {
     pub lure_words: String,
     /// Learning is switched off.
     pub ignores_decisions: bool,
+    /// Every check brings the relatives of the confirmed findings.
+    pub watches_confirmed: bool,
     /// Its names are made up, and every screen says so.
     pub is_example: bool,
 }
@@ -44,6 +47,7 @@ impl Project {
             sensitivity: self.setting(SENSITIVITY)?.parse().unwrap_or_default(),
             lure_words: self.setting(LURE_WORDS)?,
             ignores_decisions: !self.setting(IGNORES_DECISIONS)?.is_empty(),
+            watches_confirmed: !self.setting(WATCHES_CONFIRMED)?.is_empty(),
             is_example: !self.setting(EXAMPLE)?.is_empty(),
         })
     }
@@ -65,6 +69,10 @@ impl Project {
             project.set(IGNORES_DECISIONS, if is_on { "" } else { "yes" })?;
             project.renew_findings_edition()
         })
+    }
+
+    pub fn set_watching_confirmed(&mut self, is_on: bool) -> Result<()> {
+        self.edit(|project| project.set(WATCHES_CONFIRMED, if is_on { "yes" } else { "" }))
     }
 
     pub fn set_lure_words(&mut self, words: &str) -> Result<()> {

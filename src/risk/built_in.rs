@@ -57,6 +57,15 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(name: &Name, scratch: &mut Scratch) -> Self {
+        let mut findings = Vec::new();
+        WELL_KNOWN_BRANDS.check(name.site(), scratch, &mut findings);
+        Self {
+            imitation: findings.into_iter().max_by_key(|finding| finding.score),
+            ..Self::without_brands(name)
+        }
+    }
+
+    pub(super) fn without_brands(name: &Name) -> Self {
         let site = to_unicode(name.site());
         let (label, suffix) = site.split_once('.').unwrap_or((&site, ""));
         let suffix = if name.provider().is_some() {
@@ -64,13 +73,11 @@ impl Reading {
         } else {
             suffix
         };
-        let mut findings = Vec::new();
-        WELL_KNOWN_BRANDS.check(name.site(), scratch, &mut findings);
         Self {
             text: format!("{label}.{suffix}").chars().collect(),
             label: label.to_owned(),
             suffix: suffix.to_owned(),
-            imitation: findings.into_iter().max_by_key(|finding| finding.score),
+            imitation: None,
         }
     }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::net::IpAddr;
 
 use itertools::Itertools;
+use jiff::civil::Date;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
@@ -11,10 +12,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::signs::Sign;
 use super::spelling::Spelling;
-use crate::import::Table;
-use crate::name::Name;
+use crate::import::{Days, Table, spreadsheet_count};
+use crate::name::{Name, inert};
 
 const TOP_CATEGORIES: usize = 20;
+/// From 1982 to 2091.
+const SPREADSHEET_DAYS: std::ops::Range<f64> = 30_000.0..70_000.0;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Origin {
@@ -46,6 +49,9 @@ pub struct Feature {
     empty: f64,
     /// The median, which stands for a column that a table lacks.
     pub typical: f64,
+    /// Its column spelled out days, which count in years.
+    #[serde(default)]
+    is_day: bool,
     /// What was learnt, for [`Origin::Spelling`].
     #[serde(default, skip_serializing_if = "Spelling::is_empty")]
     spelling: Spelling,
@@ -58,6 +64,7 @@ impl Feature {
             category: None,
             empty: 0.0,
             typical: 0.0,
+            is_day: false,
             spelling,
         }
     }
@@ -70,6 +77,8 @@ pub struct Rows<'a> {
     pub names: Vec<Option<Name>>,
     /// For each column.
     decimal_commas: Vec<bool>,
+    /// For each column that spells out days, how it does.
+    days: Vec<Option<Days>>,
 }
 
 /// Whether the mark stands between groups of three digits.
@@ -100,7 +109,7 @@ fn formatted(cell: &str, decimal_comma: bool) -> Option<f64> {
     .ok()
 }
 
-/// A number, a yes or no, an IP address or a date.
+/// A number, a yes or no, or an IP address.
 fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
     let is = |words: [&str; 2]| words.iter().any(|word| cell.eq_ignore_ascii_case(word));
     let address = |address| match address {
@@ -112,13 +121,11 @@ fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
         .or_else(|| formatted(cell, decimal_comma))
         .or_else(|| is(["true", "yes"]).then_some(1.0))
         .or_else(|| is(["false", "no"]).then_some(0.0))
-        .or_else(|| {
-            cell.get(..10)?
-                .parse::<jiff::civil::Date>()
-                .ok()
-                .map(|day| f64::from(day.year()) + f64::from(day.day_of_year()) / 366.0)
-        })
         .filter(|number: &f64| number.abs() < 1e30)
+}
+
+fn in_years(day: Date) -> f64 {
+    f64::from(day.year()) + f64::from(day.day_of_year()) / 366.0
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -137,8 +144,18 @@ impl<'a> Rows<'a> {
                 table.decimal_comma && !table.rows.iter().any(|row| has_decimal_point(&row[at]))
             })
             .collect();
+        let days = |at: usize| {
+            Days::spelled_out(
+                table
+                    .rows
+                    .iter()
+                    .map(|row| row[at].as_str())
+                    .filter(|cell| !is_blank(cell)),
+            )
+        };
         Self {
             decimal_commas,
+            days: (0..table.titles.len()).into_par_iter().map(days).collect(),
             names: table
                 .rows
                 .par_iter()
@@ -147,6 +164,21 @@ impl<'a> Rows<'a> {
             name_column,
             table,
         }
+    }
+
+    pub fn refuse_ambiguous_days<'t>(
+        &self,
+        titles: impl Iterator<Item = &'t str>,
+    ) -> anyhow::Result<()> {
+        for title in titles {
+            let days = self.table.find(title).and_then(|column| self.days[column]);
+            anyhow::ensure!(
+                !days.is_some_and(Days::is_ambiguous),
+                "The dates under “{}” may have the day or the month first. Write them as 2027-01-31",
+                inert(title)
+            );
+        }
+        Ok(())
     }
 
     pub fn has(&self, origin: &Origin) -> bool {
@@ -179,11 +211,33 @@ impl<'a> Rows<'a> {
         let decimal_comma = self
             .column(origin)
             .is_some_and(|column| self.decimal_commas[column]);
-        let read = |&row: &usize| match origin {
-            Origin::Sign(sign) => self.names[row].as_ref().map(|name| sign.of(name)),
+        let days = self.days_in(origin);
+        let read = |&row: &usize| match (origin, days) {
+            (Origin::Sign(sign), _) => self.names[row].as_ref().map(|name| sign.of(name)),
+            (_, Some(days)) => days.read(text(row)).map(in_years),
             _ => number(text(row), decimal_comma),
         };
         rows.iter().map(read).collect()
+    }
+
+    fn days_in(&self, origin: &Origin) -> Option<Days> {
+        self.days[self.column(origin)?]
+    }
+
+    /// In the feature's own unit, where one table spells out days and the other has a spreadsheet's count of them.
+    fn numbers_for(&self, feature: &Feature, rows: &[usize]) -> Vec<Option<f64>> {
+        let text = self.text(&feature.origin);
+        let cells = || rows.iter().map(|&row| text(row));
+        match self.days_in(&feature.origin) {
+            Some(days) if !feature.is_day && SPREADSHEET_DAYS.contains(&feature.typical) => cells()
+                .map(|cell| days.read(cell).map(spreadsheet_count))
+                .collect(),
+            None if feature.is_day => {
+                let days = Days::of(cells().filter(|cell| !is_blank(cell)));
+                cells().map(|cell| days?.read(cell).map(in_years)).collect()
+            }
+            _ => self.numbers(&feature.origin, rows),
+        }
     }
 
     /// As a reason quotes it.
@@ -240,6 +294,7 @@ impl<'a> Rows<'a> {
                 category: None,
                 empty: numbers[0].min(0.0) - 1.0,
                 typical: numbers[numbers.len() / 2],
+                is_day: self.days_in(origin).is_some(),
                 spelling: Spelling::default(),
             };
             let varies = numbers.first() != numbers.last() || numbers.len() < training.len();
@@ -259,6 +314,7 @@ impl<'a> Rows<'a> {
             category: Some(value),
             empty: 0.0,
             typical: f64::from(2 * count > training.len()),
+            is_day: false,
             spelling: Spelling::default(),
         })
         .collect()
@@ -291,7 +347,7 @@ impl<'a> Rows<'a> {
                     texts.iter().map(|text| f64::from(text == value)).collect()
                 }
                 None => self
-                    .numbers(origin, rows)
+                    .numbers_for(feature, rows)
                     .into_iter()
                     .map(|number| number.unwrap_or(feature.empty))
                     .collect(),

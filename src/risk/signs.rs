@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::built_in::{BuiltIn, Reading};
+use crate::family::Spelling;
 use crate::lookalike::{Ordinary, lures_in};
 use crate::name::{Name, to_unicode};
 use crate::progress::counted;
@@ -44,6 +46,12 @@ pub enum Sign {
     SharedHost,
     #[strum(serialize = "ending length")]
     SuffixLength,
+    #[strum(serialize = "among the most visited")]
+    WellKnown,
+    #[strum(serialize = "likeness to reported names")]
+    LikeReported,
+    #[strum(serialize = "how usual its words are")]
+    Rarity,
 }
 
 impl Sign {
@@ -78,6 +86,33 @@ impl Sign {
                 ],
                 3.5,
                 5.0,
+            ),
+            Self::WellKnown => among(
+                [
+                    "not among the most visited domains",
+                    "",
+                    "among the most visited domains",
+                ],
+                0.5,
+                0.5,
+            ),
+            Self::LikeReported => among(
+                [
+                    "spelled unlike reported domains",
+                    "spelled a little like reported domains",
+                    "spelled like reported domains",
+                ],
+                -3.0,
+                -1.0,
+            ),
+            Self::Rarity => among(
+                [
+                    "made of common words",
+                    "made of uncommon words",
+                    "made of no known words",
+                ],
+                3.0,
+                4.2,
             ),
             Self::Words => many("word"),
             Self::Lures => many("lure word"),
@@ -131,6 +166,14 @@ impl Sign {
             Self::Foreign => count(|c| !c.is_ascii()),
             Self::SharedHost => f64::from(parts.shared_host),
             Self::SuffixLength => parts.suffix.len() as f64,
+            Self::WellKnown => f64::from(
+                name.provider().is_none() && Ordinary::shipped().is_well_known(name.site()),
+            ),
+            Self::LikeReported => {
+                let model = BuiltIn::shipped();
+                f64::from(model.sum(&Reading::without_brands(name)) - model.threshold)
+            }
+            Self::Rarity => Spelling::of(name).bits_a_letter().into(),
         }
     }
 }

@@ -18,6 +18,7 @@ use crate::import::Table;
 use crate::name::{Name, inert};
 use crate::progress::{Latest, Progress, counted, lock};
 
+const CATCHES_NOTHING: &str = "No model caught any of the malicious rows that were held out, so none is kept. It takes more of them, or columns that tell them apart";
 const KEPT_FEATURES: usize = 48;
 const PAPER: [(&str, Learner); 3] = [
     ("Support vectors", Learner::Svc),
@@ -81,6 +82,13 @@ pub struct Entry {
     /// Each column's share in the scores, the largest first.
     pub important: Vec<(String, f32)>,
     pub model: Model,
+}
+
+impl Entry {
+    /// One that flagged no malicious row can still be right about most rows, and would clear every name.
+    pub fn is_of_use(&self) -> bool {
+        self.measures.caught > 0
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -297,6 +305,7 @@ pub fn train(
 ) -> Result<Comparison> {
     let truth = labels.read(table)?;
     let rows = Rows::new(table);
+    rows.refuse_ambiguous_days(table.titles.iter().map(String::as_str))?;
     let dealt = deal(&truth, &rows.names, seed)?;
     let (order, groups): (Vec<_>, Vec<_>) = dealt.iter().copied().unzip();
     let steps = match models {
@@ -381,6 +390,12 @@ pub fn train(
     };
     let calibration = entries[chosen].model.calibration;
     entries[chosen].model = again.calibrated(calibration);
+    let chosen = if entries[chosen].is_of_use() {
+        chosen
+    } else {
+        most_accurate(&entries)?
+    };
+    ensure!(entries[chosen].is_of_use(), CATCHES_NOTHING);
     Ok(Comparison {
         entries,
         chosen,
@@ -422,7 +437,11 @@ fn remarks(
 fn most_accurate(entries: &[Entry]) -> Result<usize> {
     let merit = |entry: &Entry| {
         let right = entry.measures.caught + entry.measures.cleared;
-        (right, (1e6 * entry.measures.auc()) as u32)
+        (
+            entry.is_of_use(),
+            right,
+            (1e6 * entry.measures.auc()) as u32,
+        )
     };
     entries
         .iter()

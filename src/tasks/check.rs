@@ -7,11 +7,12 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 
 use super::lists::{self, begin_reading};
+use super::watched::Watched;
 use crate::calendar::spoken_time;
 use crate::glyph::Fonts;
 use crate::import::fonts::measure_for;
 use crate::import::{Dating, Input, Pass, Reading, fold_names};
-use crate::lookalike::{Brand, Finding, Scanner, Scratch, Sensitivity};
+use crate::lookalike::{Brand, Finding, Kind, Scanner, Scratch, Sensitivity};
 use crate::name::Name;
 use crate::progress::{Progress, counted, grouped};
 use crate::project::{CheckedList, Filter, List, Project, Purpose, Receipt, Sighting};
@@ -47,19 +48,31 @@ pub fn scan(
 }
 
 /// Picks from lists the names that a project stores: all that any sensitivity would show.
-pub struct Sifter(Scanner);
+pub struct Sifter {
+    scanner: Scanner,
+    watched: Vec<Watched>,
+}
 
 impl Sifter {
-    pub fn new(brands: Vec<Brand>, fonts: &Fonts) -> Result<Self> {
+    /// With the lists that the project watches.
+    pub fn new(brands: Vec<Brand>, fonts: &Fonts, project: Option<&Project>) -> Result<Self> {
+        let watched = project.map(Watched::all).transpose()?.unwrap_or_default();
         ensure!(
-            !brands.is_empty(),
+            !brands.is_empty() || !watched.is_empty(),
             "There is no brand to check against. Add one first"
         );
-        Ok(Self(scanner(brands, fonts.clone(), Sensitivity::Broad)))
+        Ok(Self {
+            scanner: scanner(brands, fonts.clone(), Sensitivity::Broad),
+            watched,
+        })
     }
 
     pub fn of(project: &Project) -> Result<Self> {
-        Self::new(project.brands()?, &project.usable_fonts()?.fonts)
+        Self::new(
+            project.brands()?,
+            &project.usable_fonts()?.fonts,
+            Some(project),
+        )
     }
 
     /// Streams the feeds, holding only what is found. `date` is in place of any that they give.
@@ -86,8 +99,9 @@ impl Sifter {
         Ok(checked)
     }
 
+    /// A watched list would find all of itself, so it is left out of its own check.
     pub fn kept_list(
-        &self,
+        mut self,
         project: &Project,
         list: &List,
         progress: &Progress,
@@ -96,6 +110,7 @@ impl Sifter {
             format!("Checking {}", list.reading.title),
             list.reading.tally.names,
         );
+        self.watched.retain(|watched| watched.list != Some(list.id));
         let sift_chunk = |names: &[Name]| {
             let mut found = Found::default();
             for name in names {
@@ -117,13 +132,22 @@ impl Sifter {
     }
 
     fn sift(&self, name: &str, date: Option<Date>, found: &mut Found<Sighting>) {
-        if self.0.finds(name, &mut found.scratch)
-            && let Ok(name) = name.parse()
-        {
+        let imitates = self.scanner.finds(name, &mut found.scratch);
+        if !imitates && self.watched.is_empty() {
+            return;
+        }
+        let Ok(name) = name.parse() else { return };
+        let kinship = self
+            .watched
+            .iter()
+            .filter_map(|watched| watched.kinship(&name))
+            .max();
+        if imitates || kinship.is_some() {
             found.items.push(Sighting {
                 name,
                 date,
                 variant_of: None,
+                kinship: kinship.map(Box::new),
             });
             found.thin_out();
         }
@@ -190,7 +214,17 @@ impl Stored {
         };
         let found = project.count_names(&imitations)?;
         let new = project.count_names(&self.new_findings())?;
-        let mut summary = format!("Checked {read} and found {}", counted(found, "lookalike"));
+        let relatives = project.count_names(&Filter {
+            kind: Some(Kind::Relative),
+            ..imitations
+        })?;
+        let mut summary = format!(
+            "Checked {read} and found {}",
+            counted(found - relatives, "lookalike")
+        );
+        if relatives > 0 {
+            summary += &format!(" and {} of watched lists", counted(relatives, "relative"));
+        }
         if new < found {
             summary += &format!(", {} of them new", grouped(new));
         }

@@ -7,11 +7,13 @@ use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use super::check::Sifter;
+use super::families::Families;
 use super::home::Home;
 use super::lists::Lists;
-use super::{brands, families, forecast, risk};
+use super::{brands, forecast, risk};
 use crate::calendar::day;
 use crate::compute::Choice;
+use crate::family::Recipe;
 use crate::family::forecast::Plan;
 use crate::import::{Input, Source, Table};
 use crate::progress::{Latest, Progress};
@@ -83,14 +85,14 @@ fn add_findings(project: &mut Project, progress: &Progress) -> Result<()> {
 fn add_analyses(project: &mut Project, progress: &Progress) -> Result<()> {
     let lists = Lists::read(&input("example-blocklist.txt", BAD), true, progress)?;
     let subject = lists.keep(project, Purpose::Kept)?;
-    let mut known = lists.into_distinct();
-    let settings = families::Settings {
-        k: None,
-        device: Choice::Cpu,
-        seed: 1,
-    };
-    let clustering = families::cluster(&mut known, settings, &Latest::default(), progress)?;
-    families::describe(&known, &clustering, settings, progress)?.store(project, &subject)?;
+    let mut families = Families::find(
+        lists.into_distinct(),
+        Recipe::default(),
+        Choice::Cpu,
+        &Latest::default(),
+        progress,
+    )?;
+    families.store(project, &subject)?;
 
     let plan = Plan {
         count: PREDICTIONS,
@@ -98,7 +100,7 @@ fn add_analyses(project: &mut Project, progress: &Progress) -> Result<()> {
         ..Plan::default()
     };
     let evidence = forecast::Evidence {
-        known,
+        known: &families.grouping,
         later: None,
         registered: None,
     };

@@ -1,121 +1,173 @@
-//! Finds the families in a list, and keeps them in a project.
+//! Finds the families in a list, and keeps them in a project with the names and changes that people give them.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::lists::Subject;
+use super::forecast::StoredForecast;
+use super::home::Home;
+use super::lists::{Lists, Subject};
 use crate::compute::{Choice, Curves};
-use crate::export::{Cell, Sheet};
-use crate::family::{self, Clustering, Model, Portrait};
-use crate::name::{Name, inert};
+use crate::family::{Family, Grouping, Recipe};
+use crate::import::Input;
+use crate::name::Name;
 use crate::panics::guarded;
 use crate::progress::{Latest, Progress};
-use crate::project::{Project, Slot};
+use crate::project::{List, ListId, Project, Purpose, Slot};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Families {
     /// The list's title.
     pub list: String,
-    /// As asked for, so that a forecast can find the same families again.
-    pub k: Option<usize>,
-    pub seed: u64,
-    pub model: Model,
-    pub portrait: Portrait,
+    pub recipe: Recipe,
+    pub grouping: Grouping,
     pub curves: Curves,
+    /// A person has merged or split some.
+    pub is_edited: bool,
 }
 
-/// The names that the user gave to families, by position.
-pub type Titles = BTreeMap<usize, String>;
+/// The names that the user gave to families.
+pub type Titles = BTreeMap<Family, String>;
 
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub k: Option<usize>,
-    pub device: Choice,
-    pub seed: u64,
+pub fn titles(project: &Project, list: Option<ListId>) -> Result<Titles> {
+    Ok(project
+        .analysis(Slot::FamilyTitles, list)?
+        .unwrap_or_default())
 }
 
-/// The order of the names decides what a seed draws, so they are taken in sorted order wherever they came from.
-pub fn cluster(
-    names: &mut [Name],
-    settings: Settings,
-    live: &Latest<Curves>,
-    progress: &Progress,
-) -> Result<Clustering> {
-    rayon::slice::ParallelSliceMut::par_sort_unstable(names);
-    rayon::scope(|_| {
-        guarded(|| {
-            family::cluster(
-                names,
-                settings.k,
-                settings.device,
-                settings.seed,
-                live,
-                progress,
-            )
-        })
-    })
-}
-
-pub fn describe(
-    names: &[Name],
-    clustering: &Clustering,
-    settings: Settings,
-    progress: &Progress,
-) -> Result<Families> {
-    progress.begin("Describing the families", 0);
-    let families = Families {
-        list: String::new(),
-        k: settings.k,
-        seed: settings.seed,
-        model: clustering.model.clone(),
-        portrait: family::portray(names, clustering, settings.seed),
-        curves: clustering.curves.clone(),
-    };
-    progress.advance(0)?;
-    Ok(families)
-}
-
-pub fn rename(project: &mut Project, family: usize, title: &str) -> Result<()> {
-    let mut titles: Titles = project.stored_json(Slot::FamilyTitles)?.unwrap_or_default();
+pub fn rename(
+    project: &mut Project,
+    list: Option<ListId>,
+    family: Family,
+    title: &str,
+) -> Result<()> {
+    let mut titles = titles(project, list)?;
     titles.insert(family, title.trim().to_owned());
-    project.store_json(Slot::FamilyTitles, &titles, None)
+    titles.retain(|_, title| !title.is_empty());
+    project.store_json(Slot::FamilyTitles, &titles, list)
+}
+
+#[derive(Clone)]
+pub enum Edit {
+    Merge { family: Family, into: Family },
+    SplitInTwo(Family),
+    SplitOff(Vec<Name>),
+}
+
+/// Returns what to tell the user.
+pub fn edit(
+    project: &mut Project,
+    list: Option<ListId>,
+    edit: &Edit,
+    progress: &Progress,
+) -> Result<String> {
+    let old: Families = project
+        .analysis(Slot::Families, list)?
+        .context("The families are gone")?;
+    let mut families = Families {
+        is_edited: true,
+        ..old.clone()
+    };
+    let grouping = &mut families.grouping;
+    let summary = match edit {
+        &Edit::Merge { family, into } => {
+            grouping.merge(family, into);
+            format!("Merged family {family} into family {into}.")
+        }
+        &Edit::SplitInTwo(family) => {
+            format!(
+                "Split family {} off family {family}.",
+                grouping.split_in_two(family, progress)?
+            )
+        }
+        Edit::SplitOff(names) => format!("They are now family {}.", grouping.split_off(names)?),
+    };
+    families.store(
+        project,
+        &Subject {
+            title: old.list,
+            list,
+        },
+    )?;
+    Ok(summary)
 }
 
 impl Families {
-    /// Replaces the project's families.
+    pub fn find(
+        names: Vec<Name>,
+        recipe: Recipe,
+        device: Choice,
+        live: &Latest<Curves>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let find = || Grouping::find(names, recipe, device, live, progress);
+        let (grouping, curves) = rayon::scope(|_| guarded(find))?;
+        Ok(Self {
+            list: String::new(),
+            recipe,
+            grouping,
+            curves,
+            is_edited: false,
+        })
+    }
+
+    /// Those that the project has for the list. If it has none, the default ones are found and kept.
+    pub fn of_list(project: &mut Project, list: &List, progress: &Progress) -> Result<Self> {
+        if let Some(families) = project.analysis(Slot::Families, Some(list.id))? {
+            return Ok(families);
+        }
+        let names = project.list_names(list.id)?;
+        let mut families = Self::find(
+            names,
+            Recipe::default(),
+            Choice::Cpu,
+            &Latest::default(),
+            progress,
+        )?;
+        families.store(project, &list.into())?;
+        Ok(families)
+    }
+
+    /// Replaces the list's families. Their titles and its forecast follow the names.
     pub fn store(&mut self, project: &mut Project, subject: &Subject) -> Result<()> {
         self.list = subject.title.clone();
         project.write(|project| {
-            let titles = self.inherited_titles(project);
+            let titles = self.inherited_titles(project, subject.list);
             project.store_json(Slot::Families, self, subject.list)?;
-            project.store_json(Slot::FamilyTitles, &titles, None)
+            project.store_json(Slot::FamilyTitles, &titles, subject.list)?;
+            if let Ok(Some(mut stored)) =
+                project.analysis::<StoredForecast>(Slot::Forecast, subject.list)
+            {
+                for candidate in &mut stored.forecast.candidates {
+                    candidate.family = candidate
+                        .sources
+                        .first()
+                        .and_then(|source| self.grouping.family_with(source));
+                }
+                project.store_json(Slot::Forecast, &stored, subject.list)?;
+            }
+            Ok(())
         })
     }
 
     /// A title goes to the new family that has the most of the old one's names.
-    fn inherited_titles(&self, project: &Project) -> Titles {
+    pub fn inherited_titles(&self, project: &Project, list: Option<ListId>) -> Titles {
         let mut inherited = Titles::new();
-        let Ok(Some(titles)) = project.stored_json::<Titles>(Slot::FamilyTitles) else {
-            return inherited;
-        };
+        let titles = titles(project, list).unwrap_or_default();
         if titles.is_empty() {
             return inherited;
         }
-        let Ok(Some(old)) = project.stored_json::<Self>(Slot::Families) else {
+        let Ok(Some(Self { grouping: old, .. })) = project.analysis(Slot::Families, list) else {
             return inherited;
         };
         for (family, title) in titles.into_iter().filter(|(_, title)| !title.is_empty()) {
-            let Some(family) = old.portrait.families.get(family) else {
-                continue;
-            };
-            let heirs = family
-                .members
-                .iter()
-                .filter_map(|name| self.family_with(name))
+            let members = old.members(Some(family)).into_iter();
+            let heirs = members
+                .filter_map(|at| self.grouping.family_with(&old.names()[at]))
                 .counts();
             let heir = heirs
                 .into_iter()
@@ -127,40 +179,23 @@ impl Families {
         }
         inherited
     }
-
-    fn family_with(&self, name: &Name) -> Option<usize> {
-        let mut families = self.portrait.families.iter();
-        families.position(|family| family.members.binary_search(name).is_ok())
-    }
-
-    /// Safe to show.
-    pub fn title(&self, family: usize, titles: Option<&Titles>) -> String {
-        let given = titles
-            .and_then(|titles| titles.get(&family))
-            .filter(|title| !title.is_empty())
-            .cloned();
-        inert(
-            &given
-                .or_else(|| Some(self.portrait.families.get(family)?.headline()))
-                .unwrap_or_default(),
-        )
-        .into_owned()
-    }
-
-    /// The nearest family, and whether the name really belongs there.
-    pub fn family_of(&self, name: &Name) -> Result<(usize, bool)> {
-        let family = self.model.nearest(std::slice::from_ref(name))?[0];
-        let is_member = self
-            .portrait
-            .families
-            .get(family)
-            .is_some_and(|family| family.members.binary_search(name).is_ok());
-        Ok((family, is_member || self.model.fits(name, family)))
-    }
 }
 
-/// Families are numbered from 1, the largest first.
-pub fn sheet<'a>(rows: &'a [(&'a Name, usize)]) -> Sheet<'a> {
-    Sheet::of_names(rows.len(), move |row| rows[row].0)
-        .column("cluster", move |row| Cell::Number(rows[row].1 as f64 + 1.0))
+/// A new project that keeps the list and its families, and needs no brand. Returns its path.
+pub fn investigate(home: &Home, inputs: &[Input], progress: &Progress) -> Result<PathBuf> {
+    let lists = Lists::read(inputs, true, progress)?;
+    let names = lists.distinct().into_iter().cloned().collect();
+    let mut families = Families::find(
+        names,
+        Recipe::default(),
+        Choice::Cpu,
+        &Latest::default(),
+        progress,
+    )?;
+    let path = home.new_project("Investigation")?;
+    Project::create(&path, |project| {
+        let subject = lists.keep(project, Purpose::Kept)?;
+        families.store(project, &subject)
+    })?;
+    Ok(path)
 }

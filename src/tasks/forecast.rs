@@ -8,18 +8,20 @@ use serde::{Deserialize, Serialize};
 
 use super::lists::Subject;
 use super::on_device;
+use super::study::number_cell;
 use crate::compute::{Choice, Hardware};
 use crate::export::{Cell, Sheet};
+use crate::family::Grouping;
 use crate::family::backtest::NameSet;
 use crate::family::forecast::{self, Candidate, Forecast, Lists, Method, Plan};
-use crate::family::seqgan::{Shelf, Watch};
+use crate::family::seqgan::{Checkpoints, Watch};
 use crate::lookup::{Observation, State};
 use crate::name::Name;
 use crate::progress::{Latest, Progress, counted, percent};
-use crate::project::{Project, Slot, Standing, Status};
+use crate::project::{Project, Slot, Standing};
 
 /// Enough for every family of a few runs.
-const SHELVED_GENERATORS: usize = 64;
+const KEPT_GENERATORS: usize = 200;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredForecast<F = Forecast> {
@@ -28,8 +30,8 @@ pub struct StoredForecast<F = Forecast> {
     pub forecast: F,
 }
 
-pub struct Evidence {
-    pub known: Vec<Name>,
+pub struct Evidence<'a> {
+    pub known: &'a Grouping,
     pub later: Option<Vec<Name>>,
     pub registered: Option<Vec<Name>>,
 }
@@ -37,7 +39,7 @@ pub struct Evidence {
 /// Trained generators, the latest first.
 type Generators = Vec<(u64, Vec<u8>)>;
 
-struct ProjectShelf<'a> {
+struct ProjectCheckpoints<'a> {
     /// Each generator is saved here as soon as it is trained.
     project: Option<&'a mut Project>,
     generators: Generators,
@@ -47,15 +49,15 @@ fn store_generators(project: &mut Project, generators: &Generators) -> Result<()
     project.store(Slot::Generators, &postcard::to_stdvec(generators)?, None)
 }
 
-impl Shelf for ProjectShelf<'_> {
+impl Checkpoints for ProjectCheckpoints<'_> {
     fn get(&self, key: u64) -> Option<Vec<u8>> {
-        let shelved = self.generators.iter().find(|(known, _)| *known == key);
-        shelved.map(|(_, checkpoint)| checkpoint.clone())
+        let kept = self.generators.iter().find(|(known, _)| *known == key);
+        kept.map(|(_, checkpoint)| checkpoint.clone())
     }
 
     fn put(&mut self, key: u64, checkpoint: Vec<u8>) -> Result<()> {
         self.generators.insert(0, (key, checkpoint));
-        self.generators.truncate(SHELVED_GENERATORS);
+        self.generators.truncate(KEPT_GENERATORS);
         match &mut self.project {
             Some(project) => store_generators(project, &self.generators),
             None => Ok(()),
@@ -69,7 +71,7 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    /// Replaces the project's forecast.
+    /// Replaces the list's forecast.
     pub fn store(&self, project: &mut Project, subject: &Subject) -> Result<()> {
         let stored = StoredForecast {
             list: subject.title.clone(),
@@ -84,21 +86,20 @@ impl Prediction {
 
 /// A project lends the generators that it has, and keeps the new ones even if the work is cancelled.
 pub fn predict(
-    mut evidence: Evidence,
+    evidence: Evidence,
     plan: &Plan,
     project: Option<&mut Project>,
     live: &Latest<Watch>,
     progress: &Progress,
 ) -> Result<Prediction> {
-    evidence.known.par_sort_unstable();
     let fingerprints = |names: Vec<Name>| names.par_iter().map(Name::fingerprint).collect();
     let registered: Option<NameSet> = evidence.registered.map(fingerprints);
     let lists = Lists {
-        known: &evidence.known,
+        known: evidence.known,
         later: evidence.later.as_deref(),
         registered: registered.as_ref(),
     };
-    let trains = matches!(plan.method, Method::Blend | Method::Seqgan);
+    let trains = plan.uses(Method::Seqgan);
     let hardware = Hardware::choose(if trains { plan.device } else { Choice::Cpu })?;
     let mut generators = Generators::new();
     if let Some(project) = &project
@@ -106,16 +107,16 @@ pub fn predict(
     {
         generators = postcard::from_bytes(&bytes).unwrap_or_default();
     }
-    let mut shelf = ProjectShelf {
+    let mut checkpoints = ProjectCheckpoints {
         project,
         generators,
     };
     let forecast = on_device(&hardware, || {
-        forecast::forecast(&lists, plan, &hardware, &mut shelf, live, progress)
+        forecast::forecast(&lists, plan, &hardware, &mut checkpoints, live, progress)
     })?;
     Ok(Prediction {
         forecast,
-        generators: shelf.generators,
+        generators: checkpoints.generators,
     })
 }
 
@@ -123,34 +124,36 @@ pub fn sheet(candidates: &[Candidate]) -> Sheet<'_> {
     Sheet::of_names(candidates.len(), move |row| &candidates[row].name)
         .column("rank", |row| Cell::Number(row as f64 + 1.0))
         .column("method", move |row| candidates[row].methods().join(" "))
-        .column("family", move |row| {
-            Cell::Number(candidates[row].family as f64 + 1.0)
-        })
+        .column("family", move |row| number_cell(candidates[row].family))
         .column("chance", move |row| {
             candidates[row]
                 .chance
                 .map(|chance| Cell::rounded(chance, 5))
         })
+        .column("hit_rate", move |row| {
+            candidates[row].hit_rate.map(|rate| Cell::rounded(rate, 5))
+        })
+        .column("from", move |row| candidates[row].sources.iter().join(" "))
 }
 
-/// Why the candidates have a rank and no chance, if that is so.
+/// Why the candidates have no chance, if that is so.
 pub fn why_no_chance(forecast: &Forecast) -> Option<&'static str> {
-    match (forecast.plan.aim, forecast.against_later) {
-        _ if forecast
-            .candidates
-            .first()
-            .is_none_or(|first| first.chance.is_some()) =>
-        {
-            None
+    let first = forecast
+        .candidates
+        .first()
+        .filter(|first| first.chance.is_none())?;
+    Some(match (forecast.plan.aim, forecast.against_later) {
+        (forecast::Aim::Next, false) => {
+            "One list cannot show how often a name comes next, so there is a rank and no chance. That takes a later copy of the list."
         }
-        (forecast::Aim::Next, false) => Some(
-            "One list cannot show how often a name comes next, so there is a rank and no chance. That takes a later copy of the list.",
-        ),
-        (forecast::Aim::Missing, true) => Some(
-            "A later list measures what comes next, not what is missing, so there is a rank and no chance.",
-        ),
-        _ => Some("The backtest had too few hits to measure chances, so there is a rank alone."),
-    }
+        (forecast::Aim::Missing, true) => {
+            "A later list measures what comes next, not what is missing, so there is a rank and no chance."
+        }
+        _ if first.hit_rate.is_some() => {
+            "The hit rate is how often such a guess was among the names hidden for the test. It is no chance: nothing in this list shows how many real names it lacks."
+        }
+        _ => "The backtest had too few hits to measure chances, so there is a rank alone.",
+    })
 }
 
 /// What the rest of the project knows of the predictions.
@@ -198,10 +201,7 @@ impl Followed {
         })
     }
 
-    /// A blocklist goes by what was decided.
     pub fn sheet<'a>(&'a self, forecast: &'a Forecast) -> Sheet<'a> {
-        sheet(&forecast.candidates)
-            .confirmed_where(move |row| self.standings[row].status.is_proven_bad())
-            .cleared_where(move |row| self.standings[row].status == Status::Dismissed)
+        super::sheets::with_decisions(sheet(&forecast.candidates), &self.standings)
     }
 }

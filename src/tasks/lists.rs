@@ -1,11 +1,11 @@
 //! Reads whole lists, to print or to keep.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::import::{Entry, Input, Pass, Reading, Source, fold_names};
+use crate::import::{Entry, Input, Pass, Reading, Source, fold_names, other_columns};
 use crate::name::Name;
 use crate::progress::{Progress, counted};
 use crate::project::{ListId, Project, Purpose, is_project};
@@ -47,11 +47,28 @@ pub(super) fn read_in_order<T: Send>(
 pub struct Lists(pub Vec<(Reading, Vec<Name>)>);
 
 impl Lists {
-    /// Only lists that are to be stored need their hash.
+    /// Only lists that are to be stored need their hash and their other columns.
     pub fn read(inputs: &[Input], to_store: bool, progress: &Progress) -> Result<Self> {
         begin_reading("Reading", inputs, progress)?;
         let pass = if to_store { Pass::Hashed } else { Pass::Plain };
-        let read = |input| read_in_order(input, pass, progress, |_, name| name);
+        let read = |input: &Input| {
+            if !to_store {
+                return read_in_order(input, pass, progress, |_, name| name);
+            }
+            let source = input
+                .source
+                .repeatable()
+                .with_context(|| format!("Cannot read {}", input.source.title()))?;
+            let input = &Input {
+                source,
+                column: input.column.clone(),
+            };
+            let (mut reading, names) = read_in_order(input, pass, progress, |_, name| name)?;
+            if reading.is_table() {
+                reading.other_columns = other_columns(input, &names, progress);
+            }
+            Ok((reading, names))
+        };
         Ok(Self(inputs.iter().map(read).try_collect()?))
     }
 
@@ -88,6 +105,21 @@ impl Lists {
         }
         let names = self.distinct().into_iter().cloned().collect();
         (self, names)
+    }
+
+    /// The project's own copy, if this is one list that it keeps.
+    pub fn kept_in(&self, project: &Project) -> Result<Option<ListId>> {
+        let Ok(reading) = self.readings().exactly_one() else {
+            return Ok(None);
+        };
+        let mut kept = project
+            .lists()?
+            .into_iter()
+            .filter(|list| list.purpose == Purpose::Kept);
+        let same = kept.find(|list| {
+            list.reading.hash == reading.hash && list.reading.format == reading.format
+        });
+        Ok(same.map(|list| list.id))
     }
 
     /// Stores them with all their names.

@@ -171,6 +171,7 @@ pub fn discover(
         for (standing, name) in project.standings(&names)?.iter().zip(names) {
             if !standing.is_own {
                 variants.push(Sighting {
+                    kinship: None,
                     name,
                     date: None,
                     variant_of: Some(brand.domain.clone()),
@@ -193,12 +194,21 @@ pub fn discover(
     Ok(gathered)
 }
 
+/// Of every list, those of the newest forecast first.
 pub fn predictions(project: &Project) -> Result<Vec<Name>> {
-    let Some(stored) = project.stored_json::<StoredForecast>(Slot::Forecast)? else {
-        return Ok(Vec::new());
-    };
-    let candidates = stored.forecast.candidates.into_iter();
-    Ok(candidates.map(|candidate| candidate.name).collect())
+    let mut names = Vec::new();
+    for list in project.lists_with(Slot::Forecast)? {
+        if let Some(stored) = project.analysis::<StoredForecast>(Slot::Forecast, list)? {
+            names.extend(
+                stored
+                    .forecast
+                    .candidates
+                    .into_iter()
+                    .map(|candidate| candidate.name),
+            );
+        }
+    }
+    Ok(itertools::Itertools::unique(names.into_iter()).collect())
 }
 
 /// A zone is searched for the project's findings, predictions and top variants.

@@ -2,6 +2,7 @@
 
 pub mod aliases;
 pub mod brands;
+pub mod breakdown;
 pub mod campaigns;
 pub mod check;
 pub mod compare;
@@ -20,16 +21,19 @@ pub mod merge;
 pub mod overview;
 pub mod presentation;
 pub mod query;
+pub mod relatives;
 pub mod report;
 pub mod risk;
 pub mod rules;
 pub mod sheets;
 pub mod snapshot;
+pub mod study;
 pub mod summary;
 pub mod takedown;
 pub mod training;
 pub mod variants;
 pub mod vision;
+mod watched;
 
 use anyhow::Result;
 

@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::evidence::Comparison;
-use super::families::{Families, Titles};
+use super::families;
 use super::forecast::StoredForecast;
+use super::study::Study;
 use super::summary::Summary;
 use crate::calendar::{Period, spoken, today};
 use crate::export::pdf::Block::{self, Bars, Figure, Heading, Note, Text, Title};
@@ -139,31 +140,41 @@ fn worst(summary: &Summary, mut fonts: Fonts) -> Vec<Block> {
     blocks
 }
 
+/// The newest.
 fn families(project: &Project) -> Result<Vec<Block>> {
-    let Some(families) = project.stored_json::<Families>(Slot::Families)? else {
+    let list = project
+        .lists_with(Slot::Families)?
+        .first()
+        .copied()
+        .flatten();
+    let Some(study) = Study::stored(project, list)? else {
         return Ok(Vec::new());
     };
-    let titles: Option<Titles> = project.stored_json(Slot::FamilyTitles)?;
-    let sizes = families
-        .portrait
-        .families
-        .iter()
-        .map(|family| family.members.len());
-    let list = inert(&families.list);
+    let titles = families::titles(project, list)?;
+    let sizes = study
+        .family_numbers()
+        .map(|family| (family, study.size(Some(family))));
+    let list = inert(&study.families.list);
     Ok(vec![
         Heading("Families of bad domains".to_owned()),
         Note(format!(
             "The names in {list}, grouped by what they have in common."
         )),
-        bars(&sizes.enumerate().collect_vec(), |&family| {
-            defang(&families.title(family, titles.as_ref()))
+        bars(&sizes.collect_vec(), |&family| {
+            defang(&study.title(Some(family), &titles))
         }),
     ])
 }
 
+/// The newest.
 fn forecast(project: &Project) -> Result<Vec<Block>> {
+    let list = project
+        .lists_with(Slot::Forecast)?
+        .first()
+        .copied()
+        .flatten();
     let Some(StoredForecast { list, forecast }) =
-        project.stored_json::<StoredForecast>(Slot::Forecast)?
+        project.analysis::<StoredForecast>(Slot::Forecast, list)?
     else {
         return Ok(Vec::new());
     };

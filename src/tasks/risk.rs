@@ -25,10 +25,12 @@ pub enum Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// The user's own model if there is one.
+    /// The user's own model, if there is one that catches anything.
     pub fn of(own: Option<&'a Comparison>) -> Result<Self> {
         match own {
-            Some(comparison) => comparison.in_use().map(Self::Own),
+            Some(comparison) => Ok(Some(comparison.in_use()?)
+                .filter(|entry| entry.is_of_use())
+                .map_or(Self::BuiltIn, Self::Own)),
             None => Ok(Self::BuiltIn),
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::export::{Cell, Sheet};
 use crate::lookalike::{Brand, Finding};
 use crate::name::Name;
-use crate::project::{Campaigns, Case, List, Status};
+use crate::project::{Campaigns, Case, List, Standing, Status};
 
 pub fn names(names: &[impl Borrow<Name> + Sync]) -> Sheet<'_> {
     Sheet::of_names(names.len(), move |row| names[row].borrow())
@@ -75,4 +75,11 @@ pub fn cases<'a>(
         .column("campaign_status", move |row| {
             Some(<&str>::from(campaign(row)?.verdict()?.0))
         })
+}
+
+/// So that a blocklist goes by what was decided. There is a standing for each row.
+pub fn with_decisions<'a>(sheet: Sheet<'a>, standings: &'a [Standing]) -> Sheet<'a> {
+    sheet
+        .confirmed_where(move |row| standings[row].status.is_proven_bad())
+        .cleared_where(move |row| standings[row].status == Status::Dismissed)
 }

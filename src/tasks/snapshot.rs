@@ -11,7 +11,7 @@ use crate::glyph::Fonts;
 use crate::lookalike::Brand;
 use crate::name::Name;
 use crate::project::{
-    Case, Check, Edition, Editions, List, Project, Rule, RuleId, Settings, Slot, StoredFont,
+    Case, Check, Edition, Editions, List, ListId, Project, Rule, RuleId, Settings, Slot, StoredFont,
 };
 
 const LONGEST_BRANDS: usize = 8;
@@ -32,7 +32,8 @@ pub struct Snapshot {
     pub models: Arc<Models>,
     /// Changes when the models or their fonts do.
     pub models_edition: u64,
-    filled_slots: Vec<(Slot, Edition)>,
+    /// Newest first.
+    pub analyses: Vec<Edition>,
     pub has_hosts: bool,
     pub has_observations: bool,
 }
@@ -46,11 +47,11 @@ impl Snapshot {
                 return Ok(earlier.clone());
             }
             let loaded = project.usable_fonts()?;
-            let filled_slots = project.filled_slots()?;
+            let analyses = project.analyses()?;
             let is_model = |slot: Slot| matches!(slot, Slot::Phishgan | Slot::Identifier);
-            let in_use = filled_slots
+            let in_use = analyses
                 .iter()
-                .filter(|(slot, _)| is_model(*slot))
+                .filter(|edition| is_model(edition.slot))
                 .collect_vec();
             let font_keys = loaded.stored.iter().map(|font| font.key).collect_vec();
             let models_edition = rustc_hash::FxBuildHasher.hash_one((in_use, font_keys));
@@ -74,17 +75,33 @@ impl Snapshot {
                 fonts: loaded.fonts,
                 models,
                 models_edition,
-                filled_slots,
+                analyses,
                 has_hosts: project.has_hosts()?,
                 has_observations: project.has_observations()?,
             }))
         })
     }
 
-    /// `None` if the slot is empty.
+    /// The newest of its kind, of any list.
     pub fn edition(&self, slot: Slot) -> Option<Edition> {
-        let filled = self.filled_slots.iter().find(|(filled, _)| *filled == slot);
-        filled.map(|&(_, edition)| edition)
+        self.analyses
+            .iter()
+            .find(|edition| edition.slot == slot)
+            .copied()
+    }
+
+    pub fn edition_of(&self, slot: Slot, list: Option<ListId>) -> Option<Edition> {
+        self.analyses
+            .iter()
+            .find(|edition| edition.slot == slot && edition.list == list)
+            .copied()
+    }
+
+    /// Whether a check has anything to look for.
+    pub fn can_check(&self) -> bool {
+        !self.brands.is_empty()
+            || self.settings.watches_confirmed
+            || self.lists.iter().any(|list| list.is_watched)
     }
 
     /// The title of the list that had it first. `None` if only the user has added it.

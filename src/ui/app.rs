@@ -173,7 +173,10 @@ impl App {
 
     /// Whatever was on screen belonged to the project before.
     fn switch_to(&mut self, store: Option<Store>) {
-        self.open = store.map(|store| (store, Screens::default()));
+        self.open = store.map(|store| {
+            let screens = Screens::first_of(&store);
+            (store, screens)
+        });
         self.dialog = None;
         self.welcome = Welcome::default();
         self.leave_presentation();
@@ -219,6 +222,7 @@ impl App {
                 self.shell.start(OPENING, open);
             }
             (Request::Ask(dialog), _) => self.dialog = Some(dialog),
+            (Request::ClearNotices, _) => self.notices.clear(),
             (Request::Notify(notice), _) => notice.add_to(&mut self.notices),
             (_, None) => {}
             (Request::Show(screen), Some((_, screens))) => screens.current = screen,
@@ -322,7 +326,8 @@ impl App {
                 dialog.receive(files, text);
                 self.shell.ask(dialog);
             }
-            (_, None, _) => self
+            (_, None, [_, ..]) => super::screens::investigate(&mut self.shell, files),
+            (_, None, []) => self
                 .shell
                 .tell("First type the domain to protect, or open a project."),
         }

@@ -1,7 +1,9 @@
 //! Charts. Each has a title, labelled axes and one sentence on how to read it.
 
 use egui::{Ui, vec2};
-use egui_plot::{AxisHints, Corner, GridInput, GridMark, Legend, Line, Plot, PlotPoints, Points};
+use egui_plot::{
+    AxisHints, Bar, BarChart, Corner, GridInput, GridMark, Legend, Line, Plot, PlotPoints, Points,
+};
 use itertools::Itertools;
 
 use super::theme::palette;
@@ -16,6 +18,10 @@ pub struct Chart<'a> {
 }
 
 pub const HEIGHT: f32 = 170.0;
+const LEGEND_WIDTH: f32 = 170.0;
+const MOST_IN_A_LEGEND: usize = 16;
+/// Of a group's name under its bar.
+const LABEL_WIDTH: f32 = 84.0;
 
 impl<'a> Chart<'a> {
     /// For [`Self::map`], whose directions mean nothing in themselves.
@@ -78,6 +84,11 @@ impl<'a> Chart<'a> {
         let scale = if self.y.contains('%') { 100.0 } else { 1.0 };
         self.frame(ui, HEIGHT, |ui, plot| {
             let colours = palette(ui).series;
+            let values = series
+                .iter()
+                .flat_map(|(_, points)| *points)
+                .map(|point| point[1]);
+            let plot = with_honest_axis(plot, values, scale);
             let plot = if series.len() > 1 {
                 with_legend(
                     plot,
@@ -123,6 +134,65 @@ impl<'a> Chart<'a> {
         );
     }
 
+    /// A bar for each of the `groups`, made of each stack's count for it.
+    pub fn stacked_bars(
+        &self,
+        ui: &mut Ui,
+        height: f32,
+        groups: &[String],
+        stacks: &[(String, &[usize])],
+    ) {
+        self.frame(ui, height, |ui, plot| {
+            let colours = palette(ui).series;
+            let label = |mark: GridMark, _: &_| {
+                groups
+                    .get(mark.value as usize)
+                    .filter(|_| mark.value >= 0.0)
+                    .map_or(String::new(), |group| format!("{group:.14}"))
+            };
+            let every = (groups.len() as f32 * LABEL_WIDTH
+                / (ui.available_width() - LEGEND_WIDTH).max(LABEL_WIDTH))
+            .ceil() as usize;
+            let marks = |_| {
+                (0..groups.len())
+                    .step_by(every.max(1))
+                    .map(|at| GridMark {
+                        value: at as f64,
+                        step_size: every as f64,
+                    })
+                    .collect()
+            };
+            let axis = AxisHints::new_x()
+                .label(self.x)
+                .formatter(label)
+                .label_spacing(20.0..=21.0);
+            let mut plot = plot
+                .custom_x_axes(vec![axis])
+                .x_grid_spacer(marks)
+                .include_y(0);
+            if stacks.len() <= MOST_IN_A_LEGEND {
+                plot = with_legend(plot, [0.0, groups.len() as f32].into_iter(), ui);
+            }
+            let mut heights = vec![0.0; groups.len()];
+            let shown = plot.show(ui, |plot| {
+                for ((name, counts), colour) in stacks.iter().zip(colours.into_iter().cycle()) {
+                    let mut bars = Vec::new();
+                    for (at, (&count, height)) in counts.iter().zip(&mut heights).enumerate() {
+                        bars.push(
+                            Bar::new(at as f64, count as f64)
+                                .base_offset(*height)
+                                .name(format!("{}\n{name}", groups[at]))
+                                .width(0.8),
+                        );
+                        *height += count as f64;
+                    }
+                    plot.bar_chart(BarChart::new(name, bars).color(colour));
+                }
+            });
+            named(shown.response, &format!("Chart: {}", self.title));
+        });
+    }
+
     /// Points coloured by group. Returns the one under the pointer.
     pub fn map(
         &self,
@@ -138,7 +208,7 @@ impl<'a> Chart<'a> {
         ];
         self.frame(ui, height, |ui, plot| {
             let colours = palette(ui).series;
-            let plot = if groups.len() <= 12 {
+            let plot = if groups.len() <= MOST_IN_A_LEGEND {
                 with_legend(plot, points.iter().map(|(at, _)| at[0]), ui)
             } else {
                 plot
@@ -214,16 +284,34 @@ fn mark_text(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
     )
 }
 
+/// A share's axis starts at 0, and ends at 100% once the line is anywhere near. So does that of a flat line.
+fn with_honest_axis(plot: Plot<'_>, values: impl Iterator<Item = f32>, scale: f64) -> Plot<'_> {
+    let (low, high) = values.minmax().into_option().unwrap_or_default();
+    let is_share = scale > 1.0;
+    if is_share && (high > 0.3 || high == 0.0) {
+        plot.include_y(0).include_y(scale)
+    } else if is_share || low == high {
+        plot.include_y(0).include_y(if high == 0.0 {
+            1.0
+        } else {
+            scale * f64::from(high)
+        })
+    } else {
+        plot
+    }
+}
+
 /// Extends the axis past the points at `xs`, so that the legend covers none of them.
 fn with_legend<'a>(plot: Plot<'a>, xs: impl Iterator<Item = f32>, ui: &Ui) -> Plot<'a> {
-    const WIDTH: f32 = 170.0;
     let (low, high) = xs.minmax().into_option().unwrap_or_default();
     let legend = Legend::default()
         .position(Corner::RightTop)
         .background_alpha(0.85)
         .follow_insertion_order(true);
-    plot.legend(legend)
-        .include_x(high + (high - low) * WIDTH / (ui.available_width() - WIDTH).max(WIDTH))
+    plot.legend(legend).include_x(
+        high + (high - low) * LEGEND_WIDTH
+            / (ui.available_width() - LEGEND_WIDTH).max(LEGEND_WIDTH),
+    )
 }
 
 /// Two charts side by side.

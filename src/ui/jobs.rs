@@ -10,7 +10,8 @@ use super::events::Event;
 use super::store::Store;
 use crate::panics::guarded;
 use crate::progress::Progress;
-use crate::project::{Edition, Slot};
+use crate::project::{Edition, ListId, Project, Slot};
+use crate::tasks::study::Study;
 
 /// A result on its way from another thread.
 pub struct Pending<T>(Receiver<Result<T>>);
@@ -118,28 +119,85 @@ impl<K, V> Drop for Derived<K, V> {
     }
 }
 
-/// A result kept in the project, read in the background whenever it changes.
-pub struct Stored<T>(Derived<Option<Edition>, Option<Arc<T>>>);
+/// An analysis, read in the background whenever it changes.
+struct Loaded<T>(Derived<Option<Edition>, Option<OfList<T>>>);
 
-impl<T> Default for Stored<T> {
+type OfList<T> = (Option<ListId>, Arc<T>);
+
+impl<T> Default for Loaded<T> {
     fn default() -> Self {
         Self(Derived::default())
     }
 }
 
-impl<T: serde::de::DeserializeOwned + Send + Sync + 'static> Stored<T> {
-    pub fn is_loading(&self) -> bool {
-        self.0.is_working()
-    }
-
-    /// Shows the error if it cannot be read.
-    pub fn get(&mut self, ui: &mut egui::Ui, store: &Store, slot: Slot) -> Option<Arc<T>> {
-        let stored = self.0.get(ui.ctx(), &store.snapshot.edition(slot), || {
-            store.reader(move |project, _| Ok(project.stored_json(slot)?.map(Arc::new)))
-        });
+impl<T: Send + Sync + 'static> Loaded<T> {
+    /// Shows the error if it cannot be read. Another list's is never given in its place.
+    fn get(
+        &mut self,
+        ui: &mut egui::Ui,
+        store: &Store,
+        slot: Slot,
+        list: Option<ListId>,
+        read: impl FnOnce(&Project) -> Result<Option<T>> + Send + 'static,
+    ) -> Option<Arc<T>> {
+        let loaded = self
+            .0
+            .get(ui.ctx(), &store.snapshot.edition_of(slot, list), || {
+                store.reader(move |project, _| {
+                    Ok(read(project)?.map(|value| (list, Arc::new(value))))
+                })
+            });
         if let Some(error) = self.0.error() {
             super::widgets::problem(ui, error);
         }
-        stored.as_deref()?.clone()
+        let (own_list, value) = loaded.as_deref()?.as_ref()?;
+        (*own_list == list).then(|| value.clone())
+    }
+}
+
+/// A result that the project keeps as JSON.
+pub struct Stored<T>(Loaded<T>);
+
+impl<T> Default for Stored<T> {
+    fn default() -> Self {
+        Self(Loaded::default())
+    }
+}
+
+impl<T: serde::de::DeserializeOwned + Send + Sync + 'static> Stored<T> {
+    pub fn is_loading(&self) -> bool {
+        self.0.0.is_working()
+    }
+
+    pub fn get(&mut self, ui: &mut egui::Ui, store: &Store, slot: Slot) -> Option<Arc<T>> {
+        self.of_list(ui, store, slot, None)
+    }
+
+    pub fn of_list(
+        &mut self,
+        ui: &mut egui::Ui,
+        store: &Store,
+        slot: Slot,
+        list: Option<ListId>,
+    ) -> Option<Arc<T>> {
+        self.0.get(ui, store, slot, list, move |project| {
+            project.analysis(slot, list)
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct StoredStudy(Loaded<Study>);
+
+impl StoredStudy {
+    pub fn get(
+        &mut self,
+        ui: &mut egui::Ui,
+        store: &Store,
+        list: Option<ListId>,
+    ) -> Option<Arc<Study>> {
+        self.0.get(ui, store, Slot::Families, list, move |project| {
+            Study::stored(project, list)
+        })
     }
 }

@@ -31,6 +31,7 @@ pub enum Request {
     Open(PathBuf),
     Ask(Box<dyn Dialog>),
     Notify(Notice),
+    ClearNotices,
 }
 
 pub struct Shell {
@@ -134,6 +135,7 @@ impl Shell {
 
     /// A job that can be paused, and that offers to go on with the processor if the graphics card fails.
     pub fn compute(&mut self, store: &Store, title: &'static str, work: Computation) {
+        self.request(Request::ClearNotices);
         self.compute_on(self.preferences.device, false, store, title, work);
     }
 

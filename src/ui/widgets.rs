@@ -296,3 +296,19 @@ pub fn capitalised(text: &str) -> String {
         .chain(letters)
         .collect()
 }
+
+/// The titles above [`scrolled_rows`], each with the width of its [`cell`].
+pub fn headings(ui: &mut Ui, headings: &[(f32, &str)]) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.horizontal(|ui| {
+        for &(width, heading) in headings {
+            cell(ui, width, |ui| caption(ui, heading));
+        }
+    });
+}
+
+/// Makes buttons low enough for a row of a table.
+pub fn compact_rows(ui: &mut Ui) {
+    ui.spacing_mut().interact_size.y = 20.0;
+    ui.spacing_mut().button_padding.y = 1.0;
+}

@@ -28,9 +28,16 @@ pub fn world() -> (HashSet<String>, Folder) {
 }
 
 #[test]
-fn clustering_finds_the_planted_families_by_hand_and_by_the_elbow() {
+fn clustering_finds_the_planted_families_by_each_method_with_any_seed() {
     let (_, folder) = world();
-    for k in ["--k 3", ""] {
+    for k in [
+        "",
+        "--seed 2",
+        "--seed 3",
+        "--k 3",
+        "--preset paper",
+        "--preset paper --k 3",
+    ] {
         let rows = folder.rows(&format!("cluster list {k}"));
         let kinds = rows
             .iter()
@@ -81,11 +88,23 @@ fn every_method_gives_new_distinct_valid_names_and_the_blend_finds_the_missing_o
 #[test]
 fn a_chance_is_given_only_where_it_was_measured() {
     let (_, folder) = world();
-    // Half is listed and a fifth of that hidden, so a gap is a hidden name one time in six.
-    let chance: f32 = folder.rows("predict list --method patterns --count 400")[200]["chance"]
-        .parse()
-        .unwrap();
-    assert!((0.08..0.3).contains(&chance), "{chance}");
+    // Every gap is a real name. Half is listed and a fifth of that hidden, so it is a hidden one a time in six.
+    let guess = &folder.rows("predict list --method patterns --count 400")[200];
+    let [chance, hit_rate] =
+        ["chance", "hit_rate"].map(|column| guess[column].parse::<f32>().unwrap());
+    assert!(
+        chance > 0.75 && (0.08..0.3).contains(&hit_rate),
+        "{guess:?}"
+    );
+    let known = folder.text("list");
+    for source in guess["from"].split(' ') {
+        assert!(
+            known.lines().contains(&source)
+                && source.split('.').next().unwrap().len()
+                    == guess["domain"].split('.').next().unwrap().len(),
+            "{guess:?}"
+        );
+    }
     let series = |last: usize| {
         (0..60)
             .cartesian_product(1..=last)
@@ -158,14 +177,14 @@ fn families_and_a_forecast_are_made_in_the_window_and_outlive_it() {
         .fill("Family name", "Case 17")
         .click("Close")
         .fill("Name to match", "luckyspin9.top")
-        .see("Nearest: family")
+        .see("like luckyspin")
         .fill("Name to match", "garden.org")
         .see("little in common");
     window
         .click("Map")
         .see("Chart: A sample")
         .click("How they were found")
-        .see("Chart: How many families");
+        .see("Chart: Settling down");
     window
         .click("Go to Forecast")
         .click("Predict names")
@@ -181,7 +200,9 @@ fn families_and_a_forecast_are_made_in_the_window_and_outlive_it() {
         .see("Case 17")
         .click("Browse family 1")
         .click("Predict more like these")
-        .see("Completing series")
+        .click("Predict names")
+        .see("missing from family 1")
+        .see("Because of")
         .click("Training")
         .see("Chart: The judge, during");
     window

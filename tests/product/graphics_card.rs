@@ -150,8 +150,8 @@ fn seqgan_gives_the_same_output_and_gradients() {
 fn clustering_and_prediction_run_on_the_card() {
     let (_, folder) = crate::families::world();
     assert_eq!(
-        folder.ok("cluster list --k 3 --device gpu"),
-        folder.ok("cluster list --k 3 --device cpu")
+        folder.ok("cluster list --preset paper --k 3 --device gpu"),
+        folder.ok("cluster list --preset paper --k 3 --device cpu")
     );
     folder.write("short", folder.list("names list")[..40].join("\n"));
     assert_eq!(

@@ -263,3 +263,115 @@ fn a_table_of_bare_names_teaches_their_characters() {
     );
     assert!(rows[0]["reasons"].starts_with("spelled like"), "{rows:?}");
 }
+
+#[test]
+fn a_date_means_the_same_however_it_is_written() {
+    // Recent ones are malicious.
+    let day = |at: usize| {
+        jiff::civil::date(
+            if at.is_multiple_of(4) { 2026 } else { 2015 },
+            1 + (at % 12) as i8,
+            1 + (at % 28) as i8,
+        )
+    };
+    let label = |at: usize| {
+        if at.is_multiple_of(4) {
+            "malicious"
+        } else {
+            "benign"
+        }
+    };
+    let folder = Folder::with(&[]);
+    for (file, spelling) in [
+        ("iso.csv", "%F"),
+        ("german.csv", "%d.%m.%Y"),
+        ("american.csv", "%m/%d/%Y"),
+    ] {
+        let rows = (0..200).map(|at| {
+            format!(
+                "site{}.com,{},{}",
+                at * 7 % 201,
+                day(at).strftime(spelling),
+                label(at)
+            )
+        });
+        folder.write(file, format!("domain,created,label\n{}", rows.format("\n")));
+    }
+    for (file, format) in [("dates.xlsx", "yyyy-mm-dd"), ("counts.xlsx", "0")] {
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        let sheet = workbook.add_worksheet();
+        let format = rust_xlsxwriter::Format::new().set_num_format(format);
+        sheet
+            .write_row(0, 0, ["domain", "created", "label"])
+            .unwrap();
+        for at in 0..200 {
+            let row = at as u32 + 1;
+            let date =
+                rust_xlsxwriter::ExcelDateTime::parse_from_str(&day(at).to_string()).unwrap();
+            sheet
+                .write(row, 0, format!("site{}.com", at * 7 % 201))
+                .unwrap();
+            sheet
+                .write_datetime_with_format(row, 1, date, &format)
+                .unwrap();
+            sheet.write(row, 2, label(at)).unwrap();
+        }
+        workbook.save(folder.path(file)).unwrap();
+    }
+    for trained_on in ["iso.csv", "dates.xlsx", "counts.xlsx"] {
+        folder.ok(&format!(
+            "classify --train {trained_on} --models paper --project p"
+        ));
+        for scored in [
+            "iso.csv",
+            "german.csv",
+            "american.csv",
+            "dates.xlsx",
+            "counts.xlsx",
+        ] {
+            let rows = folder.rows(&format!("classify {scored} --project p"));
+            assert!(
+                rows.iter()
+                    .enumerate()
+                    .all(|(at, row)| row["verdict"] == label(at)),
+                "{trained_on}, {scored}"
+            );
+        }
+    }
+    folder.write("unclear.csv", "domain,created\na.com,03/04/2026\n");
+    folder.fails(
+        "classify unclear.csv --project p",
+        "the day or the month first",
+    );
+}
+
+#[test]
+fn a_model_that_catches_nothing_is_not_kept() {
+    let rows = (0..400).map(|at| {
+        format!(
+            "{},{}",
+            at % 3,
+            if at % 20 == 0 { "malicious" } else { "benign" }
+        )
+    });
+    let folder = Folder::with(&[("t.csv", &format!("colour,label\n{}", rows.format("\n")))]);
+    folder.fails("classify --train t.csv --project p", "No model caught any");
+    assert!(!folder.path("p").exists());
+}
+
+#[test]
+fn a_kept_list_is_scored_and_a_row_opens() {
+    let folder = Folder::with(&[("list", "secure-login-verify-83921.top\ngardens.org")]);
+    folder.ok("cluster list --project p");
+    let mut window = folder.window_on("p");
+    window
+        .click("Go to Risk")
+        .click("Names to score")
+        .click("list")
+        .click("Open secure-login-verify-83921.top");
+    window
+        .see("Looks malicious")
+        .click("Decision on secure-login-verify-83921.top")
+        .click("Confirmed")
+        .see("Its finding");
+}

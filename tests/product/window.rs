@@ -189,7 +189,7 @@ fn at_the_smallest_size_nothing_runs_off_the_side_and_names_stay_readable() {
         ("Shortlist", "Browsers"),
         ("Go to PhishGAN", "Nearest real name"),
         ("Go to Families;Browse family 1", "Predict more"),
-        ("Go to Forecast;Advanced", "Completing series"),
+        ("Go to Forecast;Advanced", "Because of"),
         ("Hit rate", "Chart: Hits"),
         ("Go to Risk", "Raised by"),
         ("Compare models", "What matters most"),

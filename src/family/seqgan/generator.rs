@@ -49,6 +49,13 @@ impl Generator {
         }
     }
 
+    /// With its scores divided by `temperature`.
+    pub fn sharpened(mut self, temperature: f32) -> Self {
+        self.head.weight = self.head.weight.map(|weight| weight / temperature);
+        self.head.bias = self.head.bias.map(|bias| bias / temperature);
+        self
+    }
+
     /// What each token adds to the gates.
     fn table(&self) -> Tensor<2> {
         self.from_input.forward(self.embedding.val())

@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 
 use super::tokens::{MAX_TOKENS, Sequence};
+use crate::compute::fast::exp;
 use crate::compute::matrix::{Matrix, add_to, column_sums};
 
 pub const WIDTH: usize = 32;
@@ -10,21 +11,6 @@ const GATES: usize = 3 * WIDTH;
 /// Sequences handled together, so that their scores stay in the cache.
 pub const CHUNK: usize = 64;
 const LANES: usize = 16;
-
-/// Within two parts in a million, in a form that the compiler vectorises.
-#[inline(always)]
-fn exp(x: f32) -> f32 {
-    // Adding this pushes the fraction out of the float, which rounds and leaves the integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let power = x.clamp(-60.0, 60.0) * std::f32::consts::LOG2_E;
-    let rounded = power + ROUNDER;
-    let rest = (power - (rounded - ROUNDER)) * std::f32::consts::LN_2;
-    let series = 1.0
-        + rest
-            * (1.0
-                + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest * (1.0 / 120.0)))));
-    f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
-}
 
 #[inline(always)]
 fn sigmoid(x: f32) -> f32 {

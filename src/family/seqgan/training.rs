@@ -20,11 +20,16 @@ const BATCH: usize = 256;
 const RATE: f64 = 0.01;
 /// The policy gradient is noisy, and at the pre-training rate it undoes what was learnt.
 const POLICY_RATE: f64 = 0.0005;
+const JUDGE_RATE: f64 = 0.05;
 const STEPS_A_ROUND: usize = 6;
+const STEPS_A_SHOWING: usize = 4;
+/// The judge's accuracy is measured so often in a pass, on so many real names.
+const TESTS_A_PASS: usize = 10;
+const TESTED: usize = 400;
 /// A short list is cut into at least this many batches, or its few epochs would teach nothing.
 const LEAST_BATCHES: usize = 24;
 
-/// Is told the stage that has just ended, and how things stand.
+/// Is told the stage, and how things stand.
 pub type Show<'a> = dyn Fn(&str, &Watch) + 'a;
 
 pub struct Lesson {
@@ -102,74 +107,6 @@ impl Lesson {
         order
     }
 
-    /// Returns the mean surprise of a token.
-    fn imitate(
-        &self,
-        generator: &mut Generator,
-        optimiser: &mut ModuleOptimizer,
-        rate: f64,
-        rng: &mut Rng,
-        progress: &Progress,
-    ) -> Result<f32> {
-        let mut losses = Vec::new();
-        for batch in self.shuffled(rng).chunks(self.batch()) {
-            let weight = 1.0 / batch.iter().map(|name| name.tokens().len()).sum::<usize>() as f32;
-            let loss = generator.loss(batch, &vec![[weight; MAX_TOKENS]; batch.len()]);
-            losses.push(descend(generator, optimiser, rate, loss)?);
-            progress.advance(0)?;
-        }
-        Ok(losses.iter().sum::<f32>() / losses.len() as f32)
-    }
-
-    /// One pass over the real names and as many written ones. Returns the loss, and the accuracy on names that it never saw.
-    fn discriminate(
-        &self,
-        judge: &mut (Discriminator, ModuleOptimizer),
-        generator: &Generator,
-        rng: &mut Rng,
-        progress: &Progress,
-    ) -> Result<(f32, f32)> {
-        let (mut losses, half) = (Vec::new(), self.batch() / 2);
-        for (real, written) in self
-            .shuffled(rng)
-            .chunks(half)
-            .zip(generator.write(self.learnt.len(), rng)?.chunks(half))
-        {
-            let logits = judge.0.logits(&[real, written].concat());
-            let signs = tensor(
-                [vec![1.0; real.len()], vec![-1.0; written.len()]].concat(),
-                logits.dims(),
-                &logits.device(),
-            );
-            losses.push(descend(
-                &mut judge.0,
-                &mut judge.1,
-                5.0 * RATE,
-                -log_sigmoid(logits * signs).mean(),
-            )?);
-            progress.advance(0)?;
-        }
-        let tested = if self.held_back.is_empty() {
-            &self.learnt
-        } else {
-            &self.held_back
-        };
-        let tested = &tested[..tested.len().min(5000)];
-        let (real, written) = (
-            judge.0.judge(tested)?,
-            judge.0.judge(&generator.write(tested.len(), rng)?)?,
-        );
-        let right = real
-            .iter()
-            .filter(|&&chance| chance > 0.5)
-            .chain(written.iter().filter(|&&chance| chance <= 0.5))
-            .count();
-        Ok((
-            losses.iter().sum::<f32>() / losses.len() as f32,
-            right as f32 / (2 * tested.len()) as f32,
-        ))
-    }
-
     pub fn teach(
         &self,
         device: &Device,
@@ -177,97 +114,173 @@ impl Lesson {
         show: &Show,
         progress: &Progress,
     ) -> Result<(Generator, Curves)> {
-        let (
-            Schedule {
-                epochs,
-                rounds,
-                rollouts,
-                ..
-            },
-            judge_epochs,
-        ) = (self.schedule, self.judge_epochs());
-        let (mut generator, mut optimiser, mut own) = (
-            Generator::new(&self.tokens, rng, device),
-            AdamConfig::new().init(),
-            Watch::default(),
-        );
-        let mut report = |stage: &str,
-                          at: usize,
-                          of: usize,
-                          work: u64,
-                          points: &[(&str, f32)],
-                          generator: &Generator|
-         -> Result<()> {
-            for &(name, value) in points.iter() {
-                own.curves.add(name, at, value);
-            }
-            own.samples = generator
-                .write(2 * SAMPLES, &mut Rng::with_seed(at as u64))?
-                .iter()
-                .filter_map(|name| self.tokens.read(name))
-                .take(SAMPLES)
-                .collect_vec();
-            show(&format!("{stage} {at} of {of}"), &own);
-            Ok(progress.advance(work * self.learnt.len() as u64)?)
+        let mut training = Training {
+            lesson: self,
+            generator: Generator::new(&self.tokens, rng, device),
+            rng,
+            watch: Watch::default(),
+            steps: 0,
+            stage: String::new(),
+            show,
+            progress,
         };
+        training.pre_train()?;
+        if self.schedule.rounds > 0 {
+            let mut judge = Judge {
+                network: Discriminator::new(&self.tokens, training.rng, device),
+                optimiser: AdaGradConfig::new().init(),
+            };
+            training.pre_train_judge(&mut judge)?;
+            training.contest(&mut judge)?;
+        }
+        Ok((training.generator.valid(), training.watch.curves))
+    }
+}
+
+struct Judge {
+    network: Discriminator,
+    optimiser: ModuleOptimizer,
+}
+
+struct Training<'a> {
+    lesson: &'a Lesson,
+    generator: Generator,
+    rng: &'a mut Rng,
+    watch: Watch,
+    /// Of the network that is learning, since its phase began.
+    steps: usize,
+    stage: String,
+    show: &'a Show<'a>,
+    progress: &'a Progress,
+}
+
+impl Training<'_> {
+    fn chart(&mut self, curve: &str, step: usize, value: f32) -> Result<()> {
+        self.watch.curves.add(curve, step, value);
+        if step.is_multiple_of(STEPS_A_SHOWING) {
+            (self.show)(&self.stage, &self.watch);
+        }
+        Ok(self.progress.advance(0)?)
+    }
+
+    /// `work` is as [`Lesson::work`] counts it.
+    fn end_stage(&mut self, work: u64) -> Result<()> {
+        let written = self
+            .generator
+            .write(2 * SAMPLES, &mut Rng::with_seed(self.steps as u64))?;
+        let names = written
+            .iter()
+            .filter_map(|name| self.lesson.tokens.read(name));
+        self.watch.samples = names.take(SAMPLES).collect_vec();
+        (self.show)(&self.stage, &self.watch);
+        Ok(self
+            .progress
+            .advance(work * self.lesson.learnt.len() as u64)?)
+    }
+
+    fn pre_train(&mut self) -> Result<()> {
+        let epochs = self.lesson.schedule.epochs;
+        let mut optimiser = AdamConfig::new().init();
         for epoch in 1..=epochs {
+            self.stage = format!("epoch {epoch} of {epochs}");
             // The last epochs settle.
             let rate = RATE * (3.0 * (epochs + 1 - epoch) as f64 / epochs as f64).min(1.0);
-            let loss = self.imitate(&mut generator, &mut optimiser, rate, rng, progress)?;
-            report(
-                "epoch",
-                epoch,
-                epochs,
-                1,
-                &[("generator loss", loss)],
-                &generator,
-            )?;
+            for batch in self.lesson.shuffled(self.rng).chunks(self.lesson.batch()) {
+                let tokens: usize = batch.iter().map(|name| name.tokens().len()).sum();
+                let weights = vec![[1.0 / tokens as f32; MAX_TOKENS]; batch.len()];
+                let loss = self.generator.loss(batch, &weights);
+                let loss = descend(&mut self.generator, &mut optimiser, rate, loss)?;
+                self.steps += 1;
+                self.chart("generator loss", self.steps, loss)?;
+            }
+            self.end_stage(1)?;
         }
-        let (mut judge, mut optimiser) = (
-            (
-                Discriminator::new(&self.tokens, rng, device),
-                AdaGradConfig::new().init(),
-            ),
-            AdamConfig::new().init(),
-        );
-        for epoch in 1..=judge_epochs {
-            let (loss, accuracy) = self.discriminate(&mut judge, &generator, rng, progress)?;
-            report(
-                "its judge, epoch",
-                epoch,
-                judge_epochs,
-                2,
-                &[
-                    ("discriminator loss", loss),
-                    ("pre-training accuracy", accuracy),
-                ],
-                &generator,
-            )?;
+        Ok(())
+    }
+
+    /// On names that it never saw, and as many written ones.
+    fn accuracy(&self, judge: &Judge) -> Result<f32> {
+        let Lesson {
+            learnt, held_back, ..
+        } = self.lesson;
+        let real = if held_back.is_empty() {
+            learnt
+        } else {
+            held_back
+        };
+        let real = &real[..real.len().min(TESTED)];
+        let written = self
+            .generator
+            .write(real.len(), &mut Rng::with_seed(self.steps as u64))?;
+        let chances = judge.network.judge(&[real, &written].concat())?;
+        let is_right = |&(at, &chance): &(usize, &f32)| (chance > 0.5) == (at < real.len());
+        Ok(chances.iter().enumerate().filter(is_right).count() as f32 / chances.len() as f32)
+    }
+
+    /// One pass of the judge over the real names and as many written ones.
+    fn discriminate(
+        &mut self,
+        judge: &mut Judge,
+        loss_curve: Option<&str>,
+        accuracy_curve: &str,
+    ) -> Result<()> {
+        let half = self.lesson.batch() / 2;
+        let real = self.lesson.shuffled(self.rng);
+        let written = self.generator.write(real.len(), self.rng)?;
+        let steps_a_test = real.len().div_ceil(half).div_ceil(TESTS_A_PASS);
+        for (real, written) in real.chunks(half).zip(written.chunks(half)) {
+            let logits = judge.network.logits(&[real, written].concat());
+            let signs = [vec![1.0; real.len()], vec![-1.0; written.len()]].concat();
+            let signs = tensor(signs, logits.dims(), &logits.device());
+            let loss = -log_sigmoid(logits * signs).mean();
+            let loss = descend(&mut judge.network, &mut judge.optimiser, JUDGE_RATE, loss)?;
+            self.steps += 1;
+            if let Some(curve) = loss_curve {
+                self.chart(curve, self.steps, loss)?;
+            }
+            if self.steps.is_multiple_of(steps_a_test) {
+                self.chart(accuracy_curve, self.steps, self.accuracy(judge)?)?;
+            }
         }
+        Ok(())
+    }
+
+    fn pre_train_judge(&mut self, judge: &mut Judge) -> Result<()> {
+        let epochs = self.lesson.schedule.discriminator_epochs;
+        self.steps = 0;
+        for epoch in 1..=epochs {
+            self.stage = format!("its judge, epoch {epoch} of {epochs}");
+            self.discriminate(judge, Some("discriminator loss"), "pre-training accuracy")?;
+            self.end_stage(2)?;
+        }
+        Ok(())
+    }
+
+    fn contest(&mut self, judge: &mut Judge) -> Result<()> {
+        let Schedule {
+            rounds, rollouts, ..
+        } = self.lesson.schedule;
+        let sizes = [self.lesson.batch().max(BATCH / 4), rollouts];
+        let mut optimiser = AdamConfig::new().init();
+        self.steps = 0;
         for round in 1..=rounds {
-            let mut reward = 0.0;
-            for _ in 0..STEPS_A_ROUND {
-                reward += reinforce(
-                    &mut generator,
+            self.stage = format!("round {round} of {rounds}");
+            for step in 1..=STEPS_A_ROUND {
+                let reward = |names: &[Sequence]| judge.network.judge(names);
+                let reward = reinforce(
+                    &mut self.generator,
                     &mut optimiser,
                     POLICY_RATE,
-                    [self.batch().max(BATCH / 4), rollouts],
-                    |names| judge.0.judge(names),
-                    rng,
-                )? / STEPS_A_ROUND as f32;
-                progress.advance(0)?;
+                    sizes,
+                    reward,
+                    self.rng,
+                )?;
+                self.chart("reward", (round - 1) * STEPS_A_ROUND + step, reward)?;
             }
-            let (_, accuracy) = self.discriminate(&mut judge, &generator, rng, progress)?;
-            report(
-                "round",
-                round,
-                rounds,
-                4,
-                &[("reward", reward), ("adversarial accuracy", accuracy)],
-                &generator,
-            )?;
+            self.discriminate(judge, None, "adversarial accuracy")?;
+            self.end_stage(4)?;
         }
-        Ok((generator.valid(), own.curves))
+        Ok(())
     }
 }
 

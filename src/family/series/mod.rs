@@ -31,8 +31,18 @@ const COMPANIONS: usize = 48;
 /// A template with more members than this says little about any two of them.
 const CLOSE_COMPANY: usize = 40;
 
+const LEAST_PROPOSALS: usize = 1000;
+
 /// No proposal is made below this worth.
 const LEAST_WORTH: f32 = 0.001;
+
+/// A name that would complete a series.
+pub struct Completion {
+    pub name: Name,
+    pub signs: Signs,
+    /// The positions of the known names that led to it. One may stand twice.
+    pub sources: [u32; 2],
+}
 
 struct Templates<'a> {
     names: &'a [Name],
@@ -215,6 +225,14 @@ impl<'a> Templates<'a> {
         identified.collect()
     }
 
+    /// The members of the proposal's template that stand on either side of its name.
+    fn neighbours(&self, proposal: &Proposal, name: &Name) -> [u32; 2] {
+        let members = &self.slots[proposal.slot as usize..][..proposal.members as usize];
+        let after = members.partition_point(|slot| self.names[slot.name as usize] < *name);
+        let first = after.saturating_sub(1).min(members.len().saturating_sub(2));
+        [first, first + 1].map(|at| members[at.min(members.len() - 1)].name)
+    }
+
     fn name(&self, proposal: &Proposal) -> Option<Name> {
         let slot = &self.slots[proposal.slot as usize];
         let name = self.names[slot.name as usize].ascii();
@@ -229,13 +247,19 @@ impl<'a> Templates<'a> {
     }
 }
 
-/// The names behind the `most` best proposals that complete the series in `names`. None of them is in `names`.
+/// The best names that complete the series in `names`, enough to choose `count` from, the likeliest first.
+/// None of them is in `names`, which are sorted.
 pub fn complete(
     names: &[Name],
     aim: Aim,
-    most: usize,
+    count: usize,
     progress: &Progress,
-) -> Result<Vec<(Name, Signs)>, Cancelled> {
+) -> Result<Vec<Completion>, Cancelled> {
+    // Several proposals may make one name, and a ranker needs more names than are asked for to choose among.
+    let most = (16 * count)
+        .max((4 * names.len()).min(400_000))
+        .min(2 * count + 4_000_000)
+        .max(LEAST_PROPOSALS);
     let (templates, outlook) = rayon::join(
         || Templates::new(names),
         || (aim == Aim::Next).then(|| Outlook::of(names)),
@@ -297,10 +321,17 @@ pub fn complete(
             body.len() as f32 / 100.0,
             body.bytes().filter(u8::is_ascii_digit).count() as f32 / 100.0,
         ]);
-        Some((name, signs))
+        let best = proposals
+            .iter()
+            .max_by(|a, b| a.worth.total_cmp(&b.worth))?;
+        Some(Completion {
+            sources: templates.neighbours(best, &name),
+            name,
+            signs,
+        })
     };
-    Ok(proposals
-        .par_chunk_by(|a, b| a.candidate == b.candidate)
-        .filter_map(gather)
-        .collect())
+    let by_name = proposals.par_chunk_by(|a, b| a.candidate == b.candidate);
+    let mut completions: Vec<_> = by_name.filter_map(gather).collect();
+    completions.par_sort_by(|a, b| b.signs.total().total_cmp(&a.signs.total()));
+    Ok(completions)
 }

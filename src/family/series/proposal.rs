@@ -18,6 +18,10 @@ impl Signs {
         self.0[Self::TOTAL]
     }
 
+    pub fn set_total(&mut self, total: f32) {
+        self.0[Self::TOTAL] = total;
+    }
+
     pub(super) fn add(&mut self, proposal: &Proposal) {
         let Proposal {
             kind,

@@ -12,11 +12,12 @@ use crate::calendar::{NotADay, parse_past_day, spoken};
 use crate::import::{AmbiguousColumn, Dating, Input, Reading, Source, date_in_title};
 use crate::lookalike::Brand;
 use crate::progress::{Progress, counted};
-use crate::project::{CheckedList, Project, Purpose};
+use crate::project::{CheckedList, ListId, Project, Purpose};
 use crate::tasks::brands::{self, LooksLikeAFeed};
 use crate::tasks::check::{self, Sifter};
 use crate::tasks::lists::{self, Lists, Preview};
 use crate::tasks::message;
+use crate::tasks::relatives::Ranking;
 use crate::ui::events::Event;
 use crate::ui::jobs::Derived;
 use crate::ui::shell::{Request, Shell};
@@ -34,6 +35,36 @@ pub enum Destination {
     Brands,
     Check,
     Keep(Purpose),
+    /// To be ranked by their likeness to this list.
+    Relatives(ListId),
+}
+
+impl Destination {
+    /// What becomes of the names, and the button that starts it.
+    fn wording(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Brands => (
+                "Your own domains. They and their subdomains are never reported.",
+                "Add",
+            ),
+            Self::Check => (
+                "The project keeps what is found, not the list itself.",
+                "Check",
+            ),
+            Self::Keep(Purpose::Portfolio | Purpose::KnownGood) => (
+                "They and their subdomains are kept out of the findings.",
+                "Add",
+            ),
+            Self::Keep(_) => (
+                "All its names are stored, so it can be checked again or studied later.",
+                "Keep",
+            ),
+            Self::Relatives(_) => (
+                "The project keeps the closest names, not the feed itself.",
+                "Rank",
+            ),
+        }
+    }
 }
 
 struct Chosen {
@@ -117,6 +148,11 @@ impl NamesDialog {
                     Sifter::of(project)?.feeds(&inputs, date, progress)
                 });
             }
+            Destination::Relatives(list) => {
+                shell.start_in(store, "Ranking", move |project, progress| {
+                    Ranking::run_in(project, list, &inputs, progress).map(Event::Done)
+                });
+            }
             Destination::Keep(purpose) => {
                 shell.start_in(store, "Reading", move |project, progress| {
                     let lists = Lists::read(&inputs, true, progress)?;
@@ -179,7 +215,7 @@ impl NamesDialog {
             problem(ui, format!("That cannot be its date: {why}."));
             return false;
         }
-        if store.snapshot.brands.is_empty() {
+        if !store.snapshot.can_check() {
             problem(
                 ui,
                 "There is no brand to check against yet. Add one first, under Brands.",
@@ -338,6 +374,7 @@ impl Dialog for NamesDialog {
         match self.destination {
             Destination::Brands => "Add the brands to protect",
             Destination::Check => "Check a list for lookalikes",
+            Destination::Relatives(_) => "Rank a feed for relatives",
             Destination::Keep(Purpose::Portfolio) => "Add your own domains",
             Destination::Keep(Purpose::KnownGood) => "Add names known to be good",
             Destination::Keep(_) => "Keep a list in the project",
@@ -356,24 +393,7 @@ impl Dialog for NamesDialog {
         let Some(store) = store else {
             return State::Closed;
         };
-        let (about, action) = match self.destination {
-            Destination::Brands => (
-                "Your own domains. They and their subdomains are never reported.",
-                "Add",
-            ),
-            Destination::Check => (
-                "The project keeps what is found, not the list itself.",
-                "Check",
-            ),
-            Destination::Keep(Purpose::Portfolio | Purpose::KnownGood) => (
-                "They and their subdomains are kept out of the findings.",
-                "Add",
-            ),
-            Destination::Keep(_) => (
-                "All its names are stored, so it can be checked again or studied later.",
-                "Keep",
-            ),
-        };
+        let (about, action) = self.destination.wording();
         muted(ui, about);
         self.hold_long_text_aside(ui);
         caption(ui, "Drop files on the window, or choose them");

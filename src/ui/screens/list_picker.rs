@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::progress::counted;
-use crate::project::{List, ListId, Purpose};
+use crate::project::{List, ListId, Purpose, Slot};
 use crate::ui::command::Command;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
@@ -37,24 +37,6 @@ impl ListPicker {
         kept(store).find(|list| Some(list.id) == self.0)
     }
 
-    /// The newest list, until another is chosen.
-    pub fn or_newest<'a>(&self, store: &'a Store) -> Option<&'a List> {
-        self.chosen(store).or_else(|| kept(store).next())
-    }
-
-    pub fn ui(&mut self, ui: &mut Ui, store: &Store) {
-        let mut id = self.or_newest(store).map(|list| list.id);
-        if choose(
-            ui,
-            "List",
-            &mut id,
-            kept(store).map(|list| Some(list.id)),
-            |&id| described(store, id, "No list"),
-        ) {
-            self.0 = id;
-        }
-    }
-
     pub fn optional_ui(&mut self, ui: &mut Ui, store: &Store, name: &str, none: &str) {
         choose(
             ui,
@@ -72,5 +54,62 @@ impl ListPicker {
         empty_state(ui, "No list to study yet", text, |ui| {
             super::urge(ui, shell, Command::KeepList)
         });
+    }
+}
+
+/// Chooses the list whose analysis is on screen. `None` stands for an analysis that is not of one kept list.
+#[derive(Default)]
+pub struct SubjectPicker {
+    chosen: Option<Option<ListId>>,
+    /// So that a list which has just been kept comes into view.
+    newest_seen: Option<Option<ListId>>,
+    wants_an_analysis: bool,
+}
+
+impl SubjectPicker {
+    pub fn choose(&mut self, list: ListId) {
+        self.chosen = Some(Some(list));
+    }
+
+    /// Stays with the list in view if it has one.
+    pub fn choose_an_analysed_list(&mut self) {
+        self.wants_an_analysis = true;
+    }
+
+    /// Until one is chosen, that of the newest analysis or the newest list, whichever came later.
+    pub fn current(&mut self, store: &Store, slot: Slot) -> Option<ListId> {
+        let newest = kept(store).next();
+        let newest_id = newest.map(|list| list.id);
+        if self
+            .newest_seen
+            .replace(newest_id)
+            .is_some_and(|seen| seen < newest_id)
+        {
+            self.chosen = Some(newest_id);
+        }
+        let analysis = store.snapshot.edition(slot);
+        let is_analysed = |list| store.snapshot.edition_of(slot, list).is_some();
+        if std::mem::take(&mut self.wants_an_analysis) && !self.chosen.is_some_and(is_analysed) {
+            self.chosen = analysis.map(|analysis| analysis.list);
+        }
+        self.chosen
+            .take_if(|list| ListPicker(*list).chosen(store).is_none() && !is_analysed(*list));
+        let later_analysis =
+            analysis.filter(|analysis| newest.is_none_or(|list| list.added <= analysis.time));
+        *self
+            .chosen
+            .get_or_insert(later_analysis.map_or(newest_id, |analysis| analysis.list))
+    }
+
+    /// Returns whether the choice changed.
+    pub fn ui(&mut self, ui: &mut Ui, store: &Store, slot: Slot) -> bool {
+        let mut current = self.current(store, slot);
+        let unlisted = store.snapshot.edition_of(slot, None).map(|_| None);
+        let options = kept(store).map(|list| Some(list.id)).chain(unlisted);
+        let has_changed = choose(ui, "List", &mut current, options, |&id| {
+            described(store, id, "Several lists, or a removed one")
+        });
+        self.chosen = Some(current);
+        has_changed
     }
 }

@@ -4,6 +4,7 @@ use egui::Ui;
 
 use super::{View, offer, urge};
 use crate::calendar::{spoken, spoken_time};
+use crate::family::relatives::LEAST_KNOWN;
 use crate::progress::counted;
 use crate::project::{Check, List, Purpose};
 use crate::tasks::check::Sifter;
@@ -13,14 +14,16 @@ use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{
-    badge, caption, card, clipped, empty_state, header, on_the_right, row_button, scrolled_rows,
-    tabs,
+    badge, caption, card, clipped, empty_state, header, named, on_the_right, row_button,
+    scrolled_rows, tabs,
 };
 
 pub const WHERE_FEEDS_COME_FROM: &str = "A feed is a list of newly registered domains. WhoisDS publishes a free one each day, ICANN's \
     Centralized Zone Data Service has whole zone files, and your registrar or security vendor may offer another. \
     Download one and drop it on this window.";
 
+const WATCHING: &str =
+    "Every check brings its closest relatives, and any of its predicted names that turns up.";
 const ROW_HEIGHT: f32 = 44.0;
 
 #[derive(Default)]
@@ -49,11 +52,24 @@ impl View for Lists {
             counted(snapshot.lists.len(), "list"),
             counted(snapshot.checks.len(), "check"),
         ];
-        tabs(
-            ui,
-            &mut self.show_checks,
-            &[(false, &titles[0]), (true, &titles[1])],
-        );
+        ui.horizontal_wrapped(|ui| {
+            tabs(
+                ui,
+                &mut self.show_checks,
+                &[(false, &titles[0]), (true, &titles[1])],
+            );
+            let mut is_on = snapshot.settings.watches_confirmed;
+            let about = format!(
+                "Every check brings their closest relatives, once there are {LEAST_KNOWN} of them."
+            );
+            if ui
+                .checkbox(&mut is_on, "Watch the confirmed findings")
+                .on_hover_text(about)
+                .changed()
+            {
+                store.change(move |project| project.set_watching_confirmed(is_on));
+            }
+        });
         card(ui, |ui| match self.show_checks {
             false => scrolled_rows(ui, ROW_HEIGHT, snapshot.lists.len(), |ui, row| {
                 list_ui(ui, shell, store, &snapshot.lists[row])
@@ -68,7 +84,7 @@ impl View for Lists {
 fn two_lines(ui: &mut Ui, first: &str, second: String) -> egui::Response {
     let lines = ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.set_max_width((ui.available_width() - 420.0).max(240.0));
+        ui.set_max_width((ui.available_width() - 480.0).max(240.0));
         clipped(ui, first);
         caption(ui, second);
     });
@@ -89,7 +105,7 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
             confirm_removal(
                 shell,
                 &reading.title,
-                "Undecided findings that no other list had go with it.",
+                "Its families, forecast and relatives go with it, and the undecided findings that no other list had.",
                 move |project| project.remove_list(id),
             );
         }
@@ -100,6 +116,15 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
                     Sifter::of(project)?.kept_list(project, &list, progress)?,
                 ])
             });
+        }
+        let mut is_watched = list.is_watched;
+        if list.purpose == Purpose::Kept {
+            let watch = ui
+                .checkbox(&mut is_watched, "Watch")
+                .on_hover_text(WATCHING);
+            if named(watch, &format!("Watch {}", reading.title)).changed() {
+                store.change(move |project| project.set_watched(id, is_watched));
+            }
         }
         if list.is_checked && row_button(ui, "Set the date", &format!("of {}", reading.title)) {
             shell.ask(ListDate::new(list));

@@ -20,12 +20,13 @@ mod welcome;
 
 use egui::{CentralPanel, Frame, Ui};
 
-pub use welcome::Welcome;
+pub use welcome::{Welcome, investigate};
 
 use super::command::Command;
 use super::shell::{Request, Shell};
 use super::store::Store;
 use super::theme::{page_margin, palette};
+use crate::family::Family;
 use crate::name::Name;
 use crate::project::{CheckId, Filter, ListId};
 
@@ -77,7 +78,7 @@ pub enum Link {
     Finding(Name),
     FamilyOf(Name),
     RiskOf(Name),
-    MoreOfFamily { list: ListId, family: usize },
+    MoreOfFamily { list: ListId, family: Family },
 }
 
 /// A screen's state and drawing.
@@ -111,6 +112,24 @@ pub struct Screens {
 }
 
 impl Screens {
+    /// A project with lists to study and nothing to protect opens at its families.
+    pub fn first_of(store: &Store) -> Self {
+        let snapshot = &store.snapshot;
+        let is_an_investigation = snapshot.brands.is_empty()
+            && !snapshot.has_hosts
+            && list_picker::kept(store).next().is_some();
+        let current = if is_an_investigation {
+            Screen::Families
+        } else {
+            Screen::default()
+        };
+        Self {
+            current,
+            drawn_last: current,
+            ..Self::default()
+        }
+    }
+
     fn view(&mut self) -> &mut dyn View {
         match self.current {
             Screen::Lookalikes => &mut self.lookalikes,
@@ -169,7 +188,7 @@ impl Screens {
                 });
             }
             Link::FamilyOf(name) => {
-                self.families.asked = name.to_string();
+                self.families.ask_about(name);
                 Screen::Families
             }
             Link::RiskOf(name) => {

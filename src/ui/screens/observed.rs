@@ -4,8 +4,13 @@ use egui::Ui;
 
 use crate::calendar::spoken_time;
 use crate::lookup::{Observation, State};
+use crate::name::Name;
 use crate::name::inert;
+use crate::project::{Mark, Status};
+use crate::ui::command::STATUSES;
+use crate::ui::store::Store;
 use crate::ui::theme::palette;
+use crate::ui::widgets::choose;
 use crate::ui::widgets::{badge, capitalised, caption, cell, clipped, muted};
 
 pub fn state_ui(ui: &mut Ui, seen: &Observation) {
@@ -49,4 +54,25 @@ pub fn ui(ui: &mut Ui, seen: Option<&Observation>) {
             });
         }
     });
+}
+
+/// For a name in a table other than the findings.
+pub fn decision_ui(ui: &mut Ui, store: &Store, name: &Name, mut status: Status) {
+    let wording = |&status: &Status| {
+        if status == Status::New {
+            "Undecided".to_owned()
+        } else {
+            capitalised(status.word())
+        }
+    };
+    if choose(
+        ui,
+        &format!("Decision on {name}"),
+        &mut status,
+        STATUSES,
+        wording,
+    ) {
+        let mark = Mark::status(name.clone(), status);
+        store.change(move |project| project.mark(&[mark]).map(drop));
+    }
 }

@@ -1,16 +1,22 @@
 //! The first start: one question, and a result before any question about files.
 
+use std::path::PathBuf;
+
 use egui::{CentralPanel, Frame, RichText, TextEdit, Ui};
 
 use super::offer;
 use super::swaps::Swaps;
+use crate::import::{Input, Source};
 use crate::lookalike::Brand;
 use crate::name::NotAName;
 use crate::project::Project;
+use crate::tasks::families;
 use crate::ui::chrome::recent_ui;
 use crate::ui::command::Command;
+use crate::ui::dialogs::PathDialog;
 use crate::ui::events::Event;
 use crate::ui::shell::Shell;
+use crate::ui::store::Store;
 use crate::ui::theme::{self, L, S, XL, palette};
 use crate::ui::widgets::{caption, muted, named, primary_if, scrolled, submitted};
 
@@ -94,12 +100,22 @@ impl Welcome {
         }
         ui.add_space(S);
         ui.horizontal(|ui| {
-            [
+            for command in [
                 Command::OpenExample,
                 Command::OpenProject,
                 Command::NewProject,
-            ]
-            .map(|command| offer(ui, shell, command))
+            ] {
+                offer(ui, shell, command);
+            }
+            if ui.button("Study a list of bad domains").clicked() {
+                let study =
+                    |file, shell: &mut Shell, _: Option<&Store>| investigate(shell, vec![file]);
+                shell.ask(PathDialog::open(
+                    "Study a list of bad domains",
+                    "Study",
+                    study,
+                ));
+            }
         });
         if !shell.preferences.recent.is_empty() {
             ui.add_space(S);
@@ -108,4 +124,16 @@ impl Welcome {
         }
         ui.add_space(XL);
     }
+}
+
+/// Starts a project from lists of bad domains, with no brand.
+pub fn investigate(shell: &mut Shell, files: Vec<PathBuf>) {
+    let home = shell.home.clone();
+    let inputs: Vec<Input> = files
+        .into_iter()
+        .map(|file| Source::File(file).into())
+        .collect();
+    shell.start("Reading", move |progress| {
+        families::investigate(&home, &inputs, progress).map(Event::ProjectCreated)
+    });
 }

@@ -8,22 +8,25 @@ use std::sync::Arc;
 use egui::{CollapsingHeader, DragValue, Ui};
 use strum::IntoEnumIterator;
 
-use super::list_picker::ListPicker;
+use super::list_picker::{ListPicker, SubjectPicker};
 use super::{View, offer};
 use crate::compute::{Choice, Hardware};
+use crate::family::Family;
 use crate::family::forecast::{Aim, Method, Plan};
 use crate::family::seqgan::{Schedule, Watch};
 use crate::name::inert;
 use crate::progress::{Latest, Progress, counted};
-use crate::project::{ListId, Project, Slot};
+use crate::project::{Edition, List, ListId, Project, Slot};
 use crate::tasks::families::{Families, Titles};
 use crate::tasks::forecast::{self, Evidence, Followed, StoredForecast};
 use crate::ui::command::Command;
 use crate::ui::dialogs;
-use crate::ui::jobs::{Derived, Stored};
+use crate::ui::jobs::{Derived, Stored, StoredStudy};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
-use crate::ui::widgets::{choose, empty_state, filter, header, named, primary_if, scrolled, tabs};
+use crate::ui::widgets::{
+    choose, empty_state, filter, header, muted, named, primary_if, scrolled, tabs,
+};
 
 const JOB: &str = "Predicting";
 
@@ -39,49 +42,50 @@ enum Tab {
 #[derive(Default)]
 pub struct ForecastScreen {
     plan: Plan,
-    list: ListPicker,
+    subject: SubjectPicker,
     later: ListPicker,
     registered: ListPicker,
     /// By the forecast's address and the project's revision.
     followed: Derived<(usize, u64), (Arc<StoredForecast>, Followed)>,
     tab: Tab,
     stored: Stored<StoredForecast>,
-    families: Stored<Families>,
+    study: StoredStudy,
     titles: Stored<Titles>,
     shown: Option<Arc<StoredForecast>>,
+    /// The forecast that a new run is to replace. It is not shown as if it were that run's.
+    superseded: Option<Edition>,
     live: Arc<Latest<Watch>>,
     pattern: pattern::Patterns,
 }
 
 impl ForecastScreen {
-    pub fn aim_at(&mut self, list: ListId, family: usize) {
-        (self.list, self.plan.family, self.tab) =
-            (ListPicker(Some(list)), Some(family), Tab::Candidates);
+    pub fn aim_at(&mut self, list: ListId, family: Family) {
+        *self = Self::default();
+        self.subject.choose(list);
+        self.plan.family = Some(family);
     }
 
-    fn start(&mut self, shell: &mut Shell, store: &Store, k: Option<usize>) {
-        let Some(list) = self.list.or_newest(store).cloned() else {
-            return;
-        };
+    fn start(&mut self, shell: &mut Shell, store: &Store, list: &List) {
         self.live = Arc::default();
+        self.superseded = store.snapshot.edition_of(Slot::Forecast, Some(list.id));
+        self.tab = Tab::Candidates;
         let later = self
             .later
             .chosen(store)
             .filter(|_| self.plan.aim == Aim::Next)
             .map(|list| list.id);
-        let (plan, live, registered) = (
-            Plan {
-                device: shell.preferences.device,
-                k,
-                ..self.plan.clone()
-            },
-            self.live.clone(),
-            self.registered.chosen(store).map(|list| list.id),
-        );
+        let registered = self.registered.chosen(store).map(|list| list.id);
+        let plan = Plan {
+            device: shell.preferences.device,
+            ..self.plan.clone()
+        };
+        let live = self.live.clone();
+        let list = list.clone();
         let work = move |project: &mut Project, _: &Hardware, again: bool, progress: &Progress| {
+            let families = Families::of_list(project, &list, progress)?;
             let names = |list: Option<_>| list.map(|list| project.list_names(list)).transpose();
             let evidence = Evidence {
-                known: project.list_names(list.id)?,
+                known: &families.grouping,
                 later: names(later)?,
                 registered: names(registered)?,
             };
@@ -125,16 +129,18 @@ impl ForecastScreen {
         }
     }
 
-    fn settings_ui(
-        &mut self,
-        ui: &mut Ui,
-        store: &Store,
-        families: Option<&Families>,
-        titles: Option<&Titles>,
-    ) {
+    fn settings_ui(&mut self, ui: &mut Ui, store: &Store, list: Option<ListId>) {
+        let study = self.study.get(ui, store, list);
+        let titles = self
+            .titles
+            .of_list(ui, store, Slot::FamilyTitles, list)
+            .unwrap_or_default();
         let plan = &mut self.plan;
         ui.horizontal_wrapped(|ui| {
-            self.list.ui(ui, store);
+            if self.subject.ui(ui, store, Slot::Forecast) {
+                plan.family = None;
+                self.later = ListPicker::default();
+            }
             choose(ui, "Aim", &mut plan.aim, [Aim::Missing, Aim::Next], |aim| {
                 if *aim == Aim::Next {
                     "Names to come next"
@@ -154,16 +160,17 @@ impl ForecastScreen {
                 self.later
                     .optional_ui(ui, store, "Later list", "No later copy to test on");
             }
-            match families {
-                Some(families) => filter(
+            if let Some(study) = study {
+                plan.family.take_if(|family| study.size(Some(*family)) == 0);
+                filter(
                     ui,
                     "Family",
                     &mut plan.family,
-                    0..families.model.families(),
-                    |&at| format!("{}. {}", at + 1, families.title(at, titles)),
-                ),
-                None if self.families.is_loading() => {}
-                None => plan.family = None,
+                    study.family_numbers(),
+                    |&family| study.numbered_title(Some(family), &titles),
+                );
+            } else if store.snapshot.edition_of(Slot::Families, list).is_none() {
+                plan.family = None;
             }
         });
         CollapsingHeader::new("Advanced").show(ui, |ui| {
@@ -219,35 +226,47 @@ impl ForecastScreen {
     }
 }
 
+fn summary(StoredForecast { list, forecast }: &StoredForecast) -> String {
+    let Plan { aim, family, .. } = forecast.plan;
+    let names = counted(forecast.candidates.len(), "name");
+    let aim = if aim == Aim::Next {
+        "that may join"
+    } else {
+        "that may be missing from"
+    };
+    let family = family
+        .map(|family| format!("family {family} of "))
+        .unwrap_or_default();
+    format!(
+        "{names} {aim} {family}{}. They are predictions: none is known to be bad, or even to exist.",
+        inert(list)
+    )
+}
+
 impl View for ForecastScreen {
+    fn enter(&mut self, _: &Store) {
+        self.superseded = None;
+    }
+
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
-        let (running, list) = (shell.is_running(store, JOB), self.list.or_newest(store));
-        self.shown = self.stored.get(ui, store, Slot::Forecast);
-        // The families on their own screen are found again by the same settings.
-        let families = self
-            .families
-            .get(ui, store, Slot::Families)
-            .filter(|families| {
-                list.is_some_and(|list| list.reading.title == families.list)
-                    && families.seed == self.plan.seed
-            });
-        let summary = self.shown.as_ref().map_or(
+        let running = shell.is_running(store, JOB);
+        let subject = self.subject.current(store, Slot::Forecast);
+        let list = ListPicker(subject).chosen(store);
+        let is_current = self.superseded.is_none()
+            || self.superseded != store.snapshot.edition_of(Slot::Forecast, subject);
+        self.shown = self
+            .stored
+            .of_list(ui, store, Slot::Forecast, subject)
+            .filter(|_| is_current && !self.stored.is_loading());
+        let summary = self.shown.as_deref().map_or(
             "Names that are likely to belong with a list of bad domains.".to_owned(),
-            |stored| {
-                format!(
-                    "{} from {}. They are predictions: none is known to be bad, or even to exist.",
-                    counted(stored.forecast.candidates.len(), "name"),
-                    inert(&stored.list)
-                )
-            },
+            summary,
         );
         header(ui, "Forecast", &summary, |ui| {
-            if list.is_some() && primary_if(ui, !running, "Predict names").clicked() {
-                self.start(
-                    shell,
-                    store,
-                    families.as_ref().and_then(|families| families.k),
-                );
+            if let Some(list) = list
+                && primary_if(ui, !running, "Predict names").clicked()
+            {
+                self.start(shell, store, list);
             }
             if self.shown.is_some() || self.tab == Tab::Pattern {
                 offer(ui, shell, Command::Export);
@@ -256,9 +275,8 @@ impl View for ForecastScreen {
                 offer(ui, shell, Command::LookUp);
             }
         });
-        if list.is_some() {
-            let titles = self.titles.get(ui, store, Slot::FamilyTitles);
-            self.settings_ui(ui, store, families.as_deref(), titles.as_deref());
+        if list.is_some() || self.shown.is_some() {
+            self.settings_ui(ui, store, subject);
         }
         if running {
             let watch = self.live.get().unwrap_or_default();
@@ -276,6 +294,7 @@ impl View for ForecastScreen {
         );
         match (self.tab, &self.shown) {
             (Tab::Pattern, _) => self.pattern.ui(ui),
+            (_, None) if self.stored.is_loading() => drop(muted(ui, "Reading…")),
             (_, None) if list.is_none() => ListPicker::missing_ui(ui, shell),
             (_, None) => empty_state(
                 ui,

@@ -8,15 +8,15 @@ use crate::compute::Curves;
 use crate::family::forecast::{Forecast, Method};
 use crate::family::seqgan::Watch;
 use crate::progress::{counted, grouped, percent};
-use crate::project::{Mark, Status};
+
 use crate::tasks::forecast::{Followed, why_no_chance};
 use crate::ui::charts::{self, Chart};
-use crate::ui::command::STATUSES;
 use crate::ui::screens::{Link, lead_to, observed};
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
+use crate::ui::theme::S;
 use crate::ui::widgets::{
-    both_forms, capitalised, caption, card, cell, choose, clipped, muted, scrolled_rows, title,
+    both_forms, caption, card, cell, clipped, compact_rows, headings, muted, scrolled_rows, title,
 };
 
 pub fn method_title(method: Method) -> &'static str {
@@ -41,72 +41,74 @@ pub fn candidates_ui(
     let about_chance = if forecast.against_later {
         "Chance is how often such a name was in the later list."
     } else {
-        "Chance is how often such a name was in the fifth of your list that was hidden. The true chance is higher, since no list is complete."
+        "Chance is that of the name being real. It comes from a test on a hidden fifth of your list, and takes its fullest series to be unbroken."
     };
     caption(ui, why_no_chance(forecast).unwrap_or(about_chance));
+    let has_only_rates = forecast
+        .candidates
+        .first()
+        .is_some_and(|first| first.chance.is_none() && first.hit_rate.is_some());
     card(ui, |ui| {
-        let name_width = (ui.available_width() * 0.28).max(200.0);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.horizontal(|ui| {
-            let widths = [52.0, name_width, 56.0, 44.0, 100.0, 110.0, 60.0];
-            let headings = [
-                "Rank",
-                "Predicted name",
-                "Chance",
-                "Family",
-                "Known as",
-                "Decision",
-                "Made by",
-            ];
-            for (width, heading) in widths.into_iter().zip(headings) {
-                cell(ui, width, |ui| caption(ui, heading));
-            }
-        });
+        let name_width = (ui.available_width() * 0.2).max(150.0);
+        let odds = if has_only_rates { "Hit rate" } else { "Chance" };
+        let columns = [
+            (44.0, "Rank"),
+            (name_width, "Predicted name"),
+            (52.0, odds),
+            (40.0, "Family"),
+            (84.0, "Known as"),
+            (104.0, "Decision"),
+            (1.4 * name_width, "Because of"),
+            (60.0, "Made by"),
+        ];
+        let fits = columns.iter().map(|(width, _)| width + S).sum::<f32>() < ui.available_width();
+        headings(ui, &columns[..columns.len() - usize::from(!fits)]);
+        let width = |column: usize| columns[column].0;
         scrolled_rows(ui, 26.0, forecast.candidates.len(), |ui, row| {
-            let (candidate, name) = (&forecast.candidates[row], &forecast.candidates[row].name);
-            (
-                ui.spacing_mut().interact_size.y,
-                ui.spacing_mut().button_padding.y,
-            ) = (20.0, 1.0);
-            cell(ui, 52.0, |ui| muted(ui, grouped(row + 1)));
-            cell(ui, name_width, |ui| both_forms(ui, name));
-            cell(ui, 56.0, |ui| {
-                ui.label(candidate.chance.map_or("–".to_owned(), percent))
+            let candidate = &forecast.candidates[row];
+            let name = &candidate.name;
+            compact_rows(ui);
+            cell(ui, width(0), |ui| muted(ui, grouped(row + 1)));
+            cell(ui, width(1), |ui| both_forms(ui, name));
+            cell(ui, width(2), |ui| {
+                ui.label(
+                    candidate
+                        .chance
+                        .or(candidate.hit_rate)
+                        .map_or("–".to_owned(), percent),
+                )
             });
-            cell(ui, 44.0, |ui| {
-                ui.label(candidate.family.saturating_add(1).to_string())
+            cell(ui, width(3), |ui| {
+                ui.label(
+                    candidate
+                        .family
+                        .map_or("–".to_owned(), |family| family.to_string()),
+                )
             });
-            cell(ui, 100.0, |ui| match followed.observations.get(name) {
+            cell(ui, width(4), |ui| match followed.observations.get(name) {
                 _ if followed.are_found[row] => {
                     lead_to(ui, shell, "A finding", Link::Finding(name.clone()))
                 }
                 Some(seen) => observed::state_ui(ui, seen),
                 None => drop(muted(ui, "Unknown")),
             });
-            cell(ui, 110.0, |ui| {
-                let mut status = followed.standings[row].status;
-                let wording = |&status: &Status| {
-                    if status == Status::New {
-                        "Undecided".to_owned()
-                    } else {
-                        capitalised(status.word())
-                    }
-                };
-                if choose(
-                    ui,
-                    &format!("Decision on {name}"),
-                    &mut status,
-                    STATUSES,
-                    wording,
-                ) {
-                    let mark = Mark::status(name.clone(), status);
-                    store.change(move |project| project.mark(&[mark]).map(drop));
-                }
+            cell(ui, width(5), |ui| {
+                observed::decision_ui(ui, store, name, followed.standings[row].status)
             });
-            clipped(
-                ui,
-                RichText::new(candidate.methods().map(method_title).join(", ")).weak(),
-            );
+            let sources = candidate
+                .sources
+                .iter()
+                .map(|source| source.shown())
+                .join(", ");
+            cell(ui, width(6).min(ui.available_width()), |ui| {
+                clipped(ui, sources)
+            });
+            if fits {
+                clipped(
+                    ui,
+                    RichText::new(candidate.methods().map(method_title).join(", ")).weak(),
+                );
+            }
         });
     });
 }
@@ -202,35 +204,35 @@ pub fn training_ui(ui: &mut Ui, curves: &Curves) {
             "generator loss",
             "Learning to write",
             "How surprised the generator is by real names. Lower is better.",
-            "Epoch",
+            "Step",
             "Loss",
         ),
         (
             "discriminator loss",
             "Learning to judge",
             "The discriminator's mistakes before the contest. Lower is better.",
-            "Epoch",
+            "Step",
             "Loss",
         ),
         (
             "pre-training accuracy",
             "The judge, before the contest",
             "How often it tells real names from written ones. 50% is guessing.",
-            "Epoch",
+            "Step",
             "Accuracy, %",
         ),
         (
             "adversarial accuracy",
             "The judge, during the contest",
             "A fall toward 50% means that the generator is winning.",
-            "Round",
+            "Step",
             "Accuracy, %",
         ),
         (
             "reward",
             "Fooling the judge",
             "How real the judge finds the written names. Higher is better.",
-            "Round",
+            "Step",
             "Reward, %",
         ),
         (

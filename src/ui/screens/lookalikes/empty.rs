@@ -15,6 +15,14 @@ use crate::ui::widgets::empty_state;
 
 impl Lookalikes {
     pub(super) fn first_steps_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
+        if store.snapshot.brands.is_empty() && store.snapshot.can_check() {
+            return empty_state(
+                ui,
+                "Check a feed for relatives",
+                WHERE_FEEDS_COME_FROM,
+                |_| {},
+            );
+        }
         let Some(brand) = store.snapshot.brands.first() else {
             let text = "Add the domains that you want to protect, then check a list against them.";
             return empty_state(ui, "Start with a brand", text, |ui| {

@@ -8,7 +8,7 @@ use egui_extras::{Column, TableBuilder, TableRow};
 use super::listing::Listing;
 use super::selection::Selection;
 use crate::calendar::spoken;
-use crate::lookalike::{Finding, Precedent};
+use crate::lookalike::{Finding, Kind, Precedent};
 use crate::name::inert;
 use crate::progress::{counted, grouped};
 use crate::project::{Case, Status};
@@ -110,8 +110,9 @@ impl Table<'_> {
     /// Enough for the longest, and for a count of others after it.
     fn brand_width(&self, ui: &Ui) -> f32 {
         const ROOM_FOR_OTHERS: f32 = 22.0;
+        const WIDTH_OF_A_RELATIVE: f32 = 36.0;
         let font = egui::TextStyle::Body.resolve(ui.style());
-        let mut widest: f32 = 0.0;
+        let mut widest: f32 = WIDTH_OF_A_RELATIVE;
         for brand in &self.store.snapshot.longest_brands {
             let galley =
                 ui.painter()
@@ -249,7 +250,9 @@ fn brand_ui(ui: &mut Ui, row: &Row, finding: &Finding) {
         .as_ref()
         .map(|brand| brand.shown())
         .unwrap_or_default();
-    if row.brands > 1 {
+    if finding.kinds.has(Kind::Relative) {
+        text = "Relative".to_owned();
+    } else if row.brands > 1 {
         text += &format!(" +{}", row.brands - 1);
     }
     clipped(ui, RichText::new(text).color(palette(ui).muted));

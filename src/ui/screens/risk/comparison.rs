@@ -112,13 +112,10 @@ impl Models {
                         caption(ui, heading).on_hover_text(meaning);
                     }
                     ui.end_row();
-                    for (
-                        at,
-                        Entry {
+                    for (at, entry) in comparison.entries.iter().enumerate() {
+                        let Entry {
                             title, measures, ..
-                        },
-                    ) in comparison.entries.iter().enumerate()
-                    {
+                        } = entry;
                         if ui.selectable_label(at == inspected, inert(title)).clicked() {
                             self.inspected = Some(at);
                         }
@@ -131,7 +128,9 @@ impl Models {
                         ] {
                             ui.label(format!("{:.1}%", 100.0 * share));
                         }
-                        if !running && at == comparison.chosen {
+                        if !entry.is_of_use() {
+                            caption(ui, "Catches nothing");
+                        } else if !running && at == comparison.chosen {
                             badge(ui, "In use", palette(ui).good);
                         } else if !running && row_button(ui, "Use", &inert(title)) {
                             store.change(move |project| risk::choose(project, at));

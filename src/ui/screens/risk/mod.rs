@@ -1,6 +1,7 @@
 //! Which domains look malicious, and how well each model can tell.
 
 mod comparison;
+mod details;
 mod scores;
 mod train;
 
@@ -42,6 +43,14 @@ impl Risk {
 }
 
 impl View for Risk {
+    fn side_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
+        if self.tab == Tab::Scores {
+            self.scores
+                .open
+                .take_if(|details| !details.ui(ui, shell, store));
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let (running, own) = (
             shell.is_running(store, train::JOB),

@@ -6,22 +6,25 @@ use std::sync::Arc;
 use egui::Ui;
 use itertools::Itertools;
 
+use super::details::Details;
 use crate::import::Source;
 use crate::name::inert;
 use crate::progress::{Latest, Progress, counted};
-use crate::project::Project;
-use crate::risk::{Comparison, Verdict};
+use crate::project::{ListId, Project};
+use crate::risk::{Comparison, Entry, Verdict};
 use crate::tasks::lookups;
 use crate::tasks::risk::{self, Evidence, Judge};
 use crate::ui::command::Command;
 use crate::ui::dialogs::{self, PathDialog};
 use crate::ui::jobs::Derived;
+use crate::ui::screens::list_picker::{ListPicker, kept};
 use crate::ui::screens::offer;
 use crate::ui::shell::Shell;
 use crate::ui::store::Store;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{
-    badge, both_forms, caption, cell, choose, clipped, empty_state, muted, problem, scrolled_rows,
+    badge, both_forms, caption, cell, choose, clipped, empty_state, headings, muted, problem,
+    scrolled_rows,
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -29,6 +32,7 @@ enum Subject {
     #[default]
     Findings,
     Predictions,
+    List(ListId),
     File(PathBuf),
 }
 
@@ -49,6 +53,10 @@ fn score(
         Subject::Findings => (risk::findings_table(project)?, Vec::new()),
         Subject::Predictions => (
             Evidence::of(project)?.table(lookups::predictions(project)?.iter()),
+            Vec::new(),
+        ),
+        Subject::List(list) => (
+            Evidence::of(project)?.table(project.list_names(list)?.iter()),
             Vec::new(),
         ),
         Subject::File(file) => risk::read_to_score(
@@ -80,6 +88,7 @@ pub struct Scores {
     /// By the subject, the model's address and the project's revision.
     scored: Derived<(Subject, usize, u64), Scored>,
     shown: Option<Arc<Scored>>,
+    pub open: Option<Details>,
     search: String,
     matching: Derived<(usize, String), (Arc<Scored>, Vec<usize>)>,
 }
@@ -102,6 +111,7 @@ impl Scores {
         &mut self,
         ui: &mut Ui,
         shell: &mut Shell,
+        store: &Store,
         own: Option<&Comparison>,
         mut use_own: bool,
     ) {
@@ -112,10 +122,17 @@ impl Scores {
             ui,
             "Names to score",
             &mut self.subject,
-            [Subject::Findings, Subject::Predictions],
+            [Subject::Findings, Subject::Predictions]
+                .into_iter()
+                .chain(kept(store).map(|list| Subject::List(list.id))),
             |subject| match subject {
                 Subject::Findings => "The findings".to_owned(),
                 Subject::Predictions => "The predicted names".to_owned(),
+                Subject::List(id) => ListPicker(Some(*id))
+                    .chosen(store)
+                    .map_or("A removed list".to_owned(), |list| {
+                        list.reading.title.clone()
+                    }),
                 Subject::File(file) => Source::File(file.clone()).title(),
             },
         );
@@ -152,6 +169,7 @@ impl Scores {
         store: &Store,
         own: Option<Arc<Comparison>>,
     ) {
+        let own = own.filter(|own| own.in_use().is_ok_and(Entry::is_of_use));
         let bare = risk::empty_table(store.snapshot.has_observations);
         let suits = |own: &Comparison| {
             matches!(self.subject, Subject::File(_))
@@ -162,7 +180,7 @@ impl Scores {
         let use_own = own
             .as_deref()
             .is_some_and(|own| self.use_own.unwrap_or_else(|| suits(own)));
-        ui.horizontal_wrapped(|ui| self.controls_ui(ui, shell, own.as_deref(), use_own));
+        ui.horizontal_wrapped(|ui| self.controls_ui(ui, shell, store, own.as_deref(), use_own));
         let own = own.filter(|_| use_own);
         let worth = Judge::of(own.as_deref())
             .map(Judge::worth)
@@ -177,7 +195,7 @@ impl Scores {
             let subject = self.subject.clone();
             store.reader(move |project, progress| score(project, subject, own.as_deref(), progress))
         });
-        let Some(scored) = &self.shown else {
+        let Some(scored) = self.shown.clone() else {
             return match self.scored.error() {
                 Some(error) => problem(ui, error),
                 None => drop(muted(ui, "Scoring…")),
@@ -191,9 +209,13 @@ impl Scores {
                 |ui| offer(ui, shell, Command::CheckList),
             );
         }
-        for warning in scored.warnings.iter() {
+        for warning in &scored.warnings {
             problem(ui, warning);
         }
+        self.table_ui(ui, &scored, use_own);
+    }
+
+    fn table_ui(&mut self, ui: &mut Ui, scored: &Arc<Scored>, use_own: bool) {
         let matching = self.matching.get(
             ui.ctx(),
             &(Arc::as_ptr(scored) as usize, self.search.clone()),
@@ -218,42 +240,57 @@ impl Scores {
             return;
         };
         let name_width = ui.available_width() * 0.34;
-        ui.horizontal(|ui| {
-            [
+        headings(
+            ui,
+            &[
                 (56.0, if use_own { "Chance" } else { "Score" }),
                 (name_width, "Name"),
                 (200.0, "Main reasons"),
-            ]
-            .map(|(width, text)| cell(ui, width, |ui| caption(ui, text)))
-        });
-        ui.spacing_mut().item_spacing.y = 0.0;
+            ],
+        );
         scrolled_rows(ui, 26.0, rows.len(), |ui, row| {
-            verdict_ui(ui, &scored.verdicts[rows[row]], name_width, use_own)
+            if let Some(details) = verdict_ui(ui, &scored.verdicts[rows[row]], name_width, use_own)
+            {
+                self.open = Some(details);
+            }
         });
     }
 }
 
-fn verdict_ui(ui: &mut Ui, verdict: &Verdict, name_width: f32, is_a_chance: bool) {
+/// Returns its details if it was clicked.
+fn verdict_ui(
+    ui: &mut Ui,
+    verdict: &Verdict,
+    name_width: f32,
+    is_a_chance: bool,
+) -> Option<Details> {
+    let row = ui.interact(
+        ui.max_rect(),
+        ui.make_persistent_id("row"),
+        egui::Sense::CLICK,
+    );
+    if row.hovered() {
+        ui.painter().rect_filled(row.rect, 4, palette(ui).sunken);
+    }
     let (colour, push) = match (verdict.probability, verdict.is_malicious()) {
         (None, _) => (palette(ui).muted, "No score:"),
         (_, true) => (palette(ui).danger, "Raised by"),
         (_, false) => (palette(ui).muted, "Lowered by"),
     };
     let unit = if is_a_chance { "%" } else { "" };
+    let score = verdict
+        .probability
+        .map(|chance| format!("{:.0}{unit}", (100.0 * chance).clamp(1.0, 99.0)));
+    ui.style_mut().interaction.selectable_labels = false;
     cell(ui, 56.0, |ui| {
-        if let Some(chance) = verdict.probability {
-            badge(
-                ui,
-                &format!("{:.0}{unit}", (100.0 * chance).clamp(1.0, 99.0)),
-                colour,
-            );
-        }
+        score.as_ref().map(|score| badge(ui, score, colour))
     });
     cell(ui, name_width, |ui| {
-        if let Some(name) = &verdict.name {
-            both_forms(ui, name);
-        }
+        verdict.name.as_ref().map(|name| both_forms(ui, name))
     });
     cell(ui, 72.0, |ui| caption(ui, push));
     clipped(ui, &verdict.reasons);
+    let name = verdict.name.as_ref()?;
+    row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Open {name}")));
+    Details::of(verdict, &score.filter(|_| row.clicked())?)
 }

@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::body_and_suffix;
+use crate::family::body_and_suffix;
 use crate::name::Name;
 
 const SYMBOLS: &[u8; 39] = b"abcdefghijklmnopqrstuvwxyz0123456789-._";
@@ -25,7 +24,6 @@ fn grams(body: &str) -> impl Iterator<Item = usize> {
 }
 
 /// The features in order: the pieces, then the suffixes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Vocabulary {
     pub pieces: Vec<String>,
     pub suffixes: Vec<String>,

@@ -1,88 +1,26 @@
-//! Mini-Batch K-means on sparse vectors, with k-means++ starts and K by the elbow.
+//! The paper's Mini-Batch K-means on sparse vectors, with k-means++ starts and K by the elbow.
 
-use anyhow::{Result, ensure};
+mod distance;
+mod vectors;
+
+use anyhow::Result;
 use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::distance::{Centres, Placement};
-use super::vectors::{Vectors, Vocabulary, split};
+use self::distance::Centres;
+pub use self::distance::Placement;
+use self::vectors::{Vectors, Vocabulary, split};
+use super::atlas::Distance;
 use crate::compute::{Choice, Curves};
 use crate::name::Name;
-use crate::progress::{Latest, Progress, counted};
+use crate::progress::{Latest, Progress};
 
-pub const MAX_FAMILIES: usize = 1000;
 const ELBOW: [usize; 14] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, 30];
 const STARTS: usize = 8;
 const BATCH: usize = 2048;
 /// Starts and values of K are compared on this many rows.
 const JUDGED_ROWS: usize = 10_000;
-
-/// Enough to place a new name in its family.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Model {
-    pub(super) vocabulary: Vocabulary,
-    /// For each family its size, and how often its names have each feature.
-    pub(super) families: Vec<(u32, Vec<(u32, u32)>)>,
-}
-
-impl Model {
-    pub fn families(&self) -> usize {
-        self.families.len()
-    }
-
-    /// Whether a third of the name's pieces are common in the family. Some family is always the nearest, however far it is.
-    pub fn fits(&self, name: &Name, family: usize) -> bool {
-        let (parts, Some((size, features))) =
-            (split(std::slice::from_ref(name)), self.families.get(family))
-        else {
-            return false;
-        };
-        let is_common = |own: &u32| {
-            features
-                .iter()
-                .any(|(feature, count)| feature == own && *count > size / 50)
-        };
-        let vectors = self.vocabulary.vectors(&parts);
-        let pieces = vectors
-            .row(0)
-            .iter()
-            .filter(|&&own| (own as usize) < self.vocabulary.pieces.len());
-        3 * pieces.filter(|own| is_common(own)).count() >= parts[0].0.len().saturating_sub(2).max(1)
-    }
-
-    pub fn nearest(&self, names: &[Name]) -> Result<Vec<usize>> {
-        let mut centres = Centres::new(
-            self.families.len().clamp(1, MAX_FAMILIES),
-            self.vocabulary.dimensions(),
-        );
-        let width = centres.width();
-        for (family, (size, features)) in self.families.iter().enumerate().take(MAX_FAMILIES) {
-            centres.counts[family] = *size as f32;
-            for &(feature, count) in features {
-                if let Some(sum) = centres.sums.get_mut(feature as usize * width + family) {
-                    *sum = count as f32;
-                }
-            }
-        }
-        let found = Placement::Processor.nearest(
-            &self.vocabulary.vectors(&split(names)),
-            &Vec::from_iter(0..names.len()),
-            &centres,
-        )?;
-        Ok(found.into_iter().map(|(family, _)| family).collect())
-    }
-}
-
-pub struct Clustering {
-    pub model: Model,
-    /// The family of each name. Family 0 is the largest.
-    pub members: Vec<usize>,
-    /// `elbow` by K, and `convergence` by batch. Both are mean squared distances.
-    pub curves: Curves,
-    pub(super) vectors: Vectors,
-}
 
 struct Run<'a> {
     vectors: &'a Vectors,
@@ -210,26 +148,24 @@ fn elbow(curve: &[[f32; 2]]) -> usize {
         .map_or(1, |point| point[0] as usize)
 }
 
-/// Without `k`, it is chosen by the elbow. Families that end up empty are dropped.
-pub fn cluster(
+pub fn distances(names: &[Name]) -> Distance {
+    let parts = split(names);
+    let vectors = Vocabulary::of(&parts).vectors(&parts);
+    Box::new(move |one, other| vectors.squared_distance(one, other).sqrt())
+}
+
+/// Each name's group. Without `k`, it is chosen by the elbow.
+///
+/// The curves are `elbow` by K, and `convergence` by batch. Both are mean squared distances.
+pub fn group(
     names: &[Name],
     k: Option<usize>,
     device: Choice,
     seed: u64,
     live: &Latest<Curves>,
     progress: &Progress,
-) -> Result<Clustering> {
+) -> Result<(Vec<Option<usize>>, Curves)> {
     const POLISHING_PASSES: usize = 6;
-    ensure!(names.len() >= 2, "One name is too few to find families in");
-    ensure!(
-        k.is_none_or(|k| k <= names.len()),
-        "The list has {}, which is fewer than the families asked for",
-        counted(names.len(), "name")
-    );
-    ensure!(
-        k.is_none_or(|k| (1..=MAX_FAMILIES).contains(&k)),
-        "The number of families must be from 1 to {MAX_FAMILIES}"
-    );
     let tried = ELBOW
         .into_iter()
         .filter(|&tried| k.is_none() && tried <= names.len().div_ceil(5))
@@ -274,35 +210,8 @@ pub fn cluster(
         live.put(curves.clone());
     }
 
-    let order = (0..k)
-        .filter(|&centre| centres.counts[centre] > 0.0)
-        .sorted_by(|&a, &b| centres.counts[b].total_cmp(&centres.counts[a]))
-        .collect_vec();
-    let mut family_of = vec![0; k];
-    for (family, &centre) in order.iter().enumerate() {
-        family_of[centre] = family;
-    }
-    let features = |centre: usize| {
-        (0..)
-            .zip(centres.sums.iter().skip(centre).step_by(centres.width()))
-            .filter(|(_, sum)| **sum > 0.0)
-            .map(|(feature, &sum)| (feature, sum as u32))
-            .collect()
-    };
-    let families = order
-        .into_iter()
-        .map(|centre| (centres.counts[centre] as u32, features(centre)))
-        .collect();
-    Ok(Clustering {
-        model: Model {
-            vocabulary,
-            families,
-        },
-        members: found
-            .into_iter()
-            .map(|(centre, _)| family_of[centre])
-            .collect(),
+    Ok((
+        found.into_iter().map(|(centre, _)| Some(centre)).collect(),
         curves,
-        vectors,
-    })
+    ))
 }

@@ -9,8 +9,8 @@ use burn::tensor::activation::{log_sigmoid, sigmoid};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::series::{SIGNS, Signs};
 use crate::compute::{Conv, Window, descend, schedule, tensor, values};
+use crate::family::series::{SIGNS, Signs};
 use crate::progress::Progress;
 
 /// The series' signs, and how often SeqGAN and the enumeration each made the name.

@@ -57,8 +57,11 @@ fn main() -> Result<()> {
     }
 
     let models = boosting::fit_without_each_fold(&examples)?;
-    let log_odds =
-        |one: &examples::Example| models[one.fold()].for_domains.log_odds(&(&one.signals.facts).values());
+    let log_odds = |one: &examples::Example| {
+        models[one.fold()]
+            .for_domains
+            .log_odds(&one.signals.facts.values())
+    };
     let log_odds = examples.iter().map(log_odds).collect_vec();
     for (word, meaning) in vectors.teach(&mut examples, &log_odds) {
         terms.entry(word).or_default().meaning = meaning;

@@ -44,6 +44,12 @@ impl Lists {
     pub fn read(&self, to_store: bool, progress: &Progress) -> Result<tasks::lists::Lists> {
         let lists = tasks::lists::Lists::read(&self.inputs(), to_store, progress)?;
         terminal::report_skipped(lists.readings());
+        for remark in lists
+            .readings()
+            .filter_map(|reading| reading.remark.as_ref())
+        {
+            terminal::say(&format!("warning: {remark}"));
+        }
         Ok(lists)
     }
 

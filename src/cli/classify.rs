@@ -155,11 +155,11 @@ impl Classify {
         };
         let (table, readings) = risk::read_to_score(input, judge, &evidence, progress)?;
         terminal::report_skipped(&readings);
+        let verdicts = judge.verdicts(&table, progress)?;
         terminal::say(&judge.worth());
         if let Some(shortfall) = judge.shortfall(&table) {
             terminal::say(&format!("warning: {shortfall}"));
         }
-        let verdicts = judge.verdicts(&table, progress)?;
         let unscored = verdicts
             .iter()
             .filter(|verdict| verdict.probability.is_none())

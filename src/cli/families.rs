@@ -176,10 +176,17 @@ impl Predict {
         self.output
             .write_and_store(&sheet, self.project.as_deref(), |project| {
                 let subject = lists.keep(project, Purpose::Kept)?;
-                if are_new && !project.lists_with(Slot::Families)?.contains(&subject.list) {
-                    families.store(project, &subject)?;
+                let mut stored = prediction.clone();
+                if are_new {
+                    // The project's own families stay, and its forecast has their numbers.
+                    match project.analysis::<Families>(Slot::Families, subject.list) {
+                        Ok(Some(own)) if subject.list.is_some() => {
+                            stored.forecast.renumber(&own.grouping)
+                        }
+                        _ => families.store(project, &subject)?,
+                    }
                 }
-                prediction.store(project, &subject)
+                stored.store(project, &subject)
             })?;
         report_backtest(&prediction.forecast);
         Ok(())

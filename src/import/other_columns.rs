@@ -1,5 +1,6 @@
 //! What a list's table has beside its names, such as a date or an actor.
 
+use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -63,10 +64,16 @@ impl OtherColumn {
 }
 
 /// `names` were read from the input. There are none unless it is a table with titles, whose rows hold those names.
-pub fn other_columns(input: &Input, names: &[Name], progress: &Progress) -> Vec<OtherColumn> {
-    let Ok(table) = Table::read(&input.source, input.column.as_deref(), progress) else {
-        return Vec::new();
-    };
+pub fn other_columns(
+    input: &Input,
+    names: &[Name],
+    progress: &Progress,
+) -> Result<Vec<OtherColumn>> {
+    let landmark = input
+        .column
+        .as_deref()
+        .filter(|column| column.parse::<usize>().is_err());
+    let table = Table::read(&input.source, landmark, progress)?;
     let sorted = names
         .iter()
         .map(Name::ascii)
@@ -83,11 +90,11 @@ pub fn other_columns(input: &Input, names: &[Name], progress: &Progress) -> Vec<
             .count()
     };
     let Some(name_column) = (0..table.titles.len()).rev().max_by_key(names_in) else {
-        return Vec::new();
+        return Ok(Vec::new());
     };
     let has_titles = place(&table.titles[name_column]).is_none();
     if !has_titles {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let mut rows = vec![None; sorted.len()];
     for (row, cells) in table.rows.iter().enumerate() {
@@ -97,8 +104,8 @@ pub fn other_columns(input: &Input, names: &[Name], progress: &Progress) -> Vec<
     }
     let others = (0..table.titles.len()).filter(|&column| column != name_column);
     let columns = others.map(|column| OtherColumn::of(&table, column, &rows));
-    columns
+    Ok(columns
         .filter(|column| column.values.len() > 1)
         .take(MOST_COLUMNS)
-        .collect()
+        .collect())
 }

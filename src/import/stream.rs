@@ -36,6 +36,8 @@ pub struct Reading {
     pub dating: Dating,
     /// Read only for a list that is to be kept.
     pub other_columns: Vec<super::OtherColumn>,
+    /// Says why they could not be.
+    pub remark: Option<String>,
 }
 
 impl Reading {
@@ -151,6 +153,7 @@ pub fn fold_names<T: Default + Send>(
     }
     let reading = Reading {
         other_columns: Vec::new(),
+        remark: None,
         title,
         format: layout.formats.into_iter().flatten().unique().join("; "),
         hash: layout.unpacked.hash,

@@ -118,6 +118,7 @@ impl Project {
                 "DELETE FROM findings WHERE brand NOT IN (SELECT id FROM brands) AND brand <> ?",
                 [super::kinships::NO_BRAND],
             )?;
+            project.derive_relatives(&project.all_hosts()?)?;
             let brands = project.brands()?;
             let mut released = Vec::new();
             for domain in domains {

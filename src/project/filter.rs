@@ -36,6 +36,8 @@ pub struct Filter {
     /// Only what counts as an imitation: not dismissed, not the user's own, and either like a brand
     /// or confirmed.
     pub only_imitations: bool,
+    /// Leaves out the relatives of watched lists, which imitate no brand.
+    pub without_relatives: bool,
     pub first_seen: Period,
     /// Seen in any of these. Empty for all.
     pub sources: Vec<ListId>,
@@ -139,6 +141,9 @@ impl Filter {
     pub(super) fn on_findings(&self, score: &str, conditions: &mut Conditions) {
         if let Some(brand) = &self.brand {
             conditions.require("b.domain = ?", [text(brand)]);
+        }
+        if self.without_relatives {
+            conditions.require("f.brand IS NOT ?", [super::kinships::NO_BRAND.into()]);
         }
         if let Some(scores) = self.level.map(Level::scores) {
             let bounds = [scores.start.0.max(1).into(), (scores.end.0 - 1).into()];

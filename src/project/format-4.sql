@@ -5,7 +5,7 @@ CREATE TABLE analyses (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     slot TEXT NOT NULL,
     list INTEGER REFERENCES lists ON DELETE CASCADE, -- null if it is not of one list
-    version INTEGER NOT NULL,
+    version INTEGER NOT NULL DEFAULT 1,
     time INTEGER NOT NULL,
     bytes BLOB NOT NULL
 ) STRICT;

@@ -6,17 +6,26 @@ use rusqlite::params;
 use super::Project;
 use super::columns::{json_list, parsed};
 use super::hosts::Host;
-use crate::lookalike::{Finding, Kinship};
+use crate::lookalike::{Finding, Kinship, Sensitivity};
 use crate::name::Name;
 
 /// What a finding has for a brand if it is a relative.
 pub(super) const NO_BRAND: i64 = 0;
 
 impl Project {
-    /// The first stays, since it is what the user has seen. Returns whether this is the first.
+    /// Only a stronger bond replaces what the user has seen. Returns whether it is news.
     pub(super) fn add_kinship(&self, host: &Host, kinship: &Kinship) -> Result<bool> {
-        let values = (host.id, serde_json::to_string(kinship)?);
-        Ok(self.execute("INSERT OR IGNORE INTO kinships VALUES (?, ?)", values)? > 0)
+        if self
+            .kinship(&host.name)?
+            .is_some_and(|earlier| earlier.bond >= kinship.bond)
+        {
+            return Ok(false);
+        }
+        self.execute(
+            "INSERT OR REPLACE INTO kinships VALUES (?, ?)",
+            (host.id, serde_json::to_string(kinship)?),
+        )?;
+        Ok(true)
     }
 
     pub(super) fn kinship(&self, name: &Name) -> Result<Option<Kinship>> {
@@ -29,6 +38,7 @@ impl Project {
             .flatten())
     }
 
+    /// A host that shows as a lookalike is no relative besides, so the hosts must have been scored.
     pub(super) fn derive_relatives(&self, hosts: &[Host]) -> Result<()> {
         let sql = "SELECT hosts.id, name, facts FROM json_each(?)
                    CROSS JOIN kinships ON host = value CROSS JOIN hosts ON hosts.id = host";
@@ -43,6 +53,17 @@ impl Project {
         let upsert = "INSERT INTO findings VALUES (?1, ?2, NULL, ?3, ?4, x'', ?5)
                       ON CONFLICT DO UPDATE SET (score, kinds, signals) = (?3, ?4, ?5)";
         for (host, name, facts) in self.rows(sql, [ids], read)? {
+            let sql = "SELECT 1 FROM findings WHERE host = ? AND brand <> ? AND score >= ?";
+            if self.exists(
+                sql,
+                params![host, NO_BRAND, Sensitivity::default().least_score().0],
+            )? {
+                self.execute(
+                    "DELETE FROM findings WHERE host = ? AND brand = ?",
+                    [host, NO_BRAND],
+                )?;
+                continue;
+            }
             let Ok(kinship) = serde_json::from_str(&facts) else {
                 continue;
             };

@@ -70,7 +70,7 @@ impl Project {
         }
         let sql = "SELECT name, brand, score, traits, status
                    FROM hosts CROSS JOIN findings ON host = id
-                   WHERE status IN ('confirmed', 'reported', 'dismissed') AND NOT is_own AND score > 0
+                   WHERE status IN ('confirmed', 'reported', 'dismissed') AND NOT is_own AND score > 0 AND brand <> 0
                    ORDER BY id DESC LIMIT ?";
         let mut decided = self.rows(sql, [MOST_VERDICTS], read_decided)?;
         decided.sort_by_key(|one| std::cmp::Reverse(one.verdict.score));

@@ -53,7 +53,7 @@ impl Project {
     pub(super) fn derive_everything(&self) -> Result<()> {
         self.rescore(&self.brands()?)?;
         let hosts = self.all_hosts()?;
-        self.derive_relatives(&hosts)?;
+
         for host in &hosts {
             self.refresh_seen(host)?;
         }
@@ -69,6 +69,7 @@ impl Project {
         if !hosts.is_empty() {
             let scorer = self.scorer(brands.to_vec())?;
             self.score(&scorer, &hosts)?;
+            self.derive_relatives(&hosts)?;
             self.reapply_brand_rules()?;
         }
         self.renew_findings_edition()

@@ -16,7 +16,9 @@ use crate::import::{Days, Table, spreadsheet_count};
 use crate::name::{Name, inert};
 
 const TOP_CATEGORIES: usize = 20;
-/// From 1982 to 2091.
+const SAMPLED_ROWS: usize = 1000;
+const YEARS: std::ops::Range<f64> = 1982.0..2091.0;
+/// The same years.
 const SPREADSHEET_DAYS: std::ops::Range<f64> = 30_000.0..70_000.0;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,6 +60,11 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// As years or as a spreadsheet's count, in a model that does not say so.
+    fn may_hold_days(&self) -> bool {
+        YEARS.contains(&self.typical) || SPREADSHEET_DAYS.contains(&self.typical)
+    }
+
     pub fn of_spelling(spelling: Spelling) -> Self {
         Self {
             origin: Origin::Spelling,
@@ -176,6 +183,37 @@ impl<'a> Rows<'a> {
                 !days.is_some_and(Days::is_ambiguous),
                 "The dates under “{}” may have the day or the month first. Write them as 2027-01-31",
                 inert(title)
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses a column whose cells would not mean what they did in training.
+    pub fn refuse_other_days(&self, features: &[Feature]) -> anyhow::Result<()> {
+        let sample = Vec::from_iter(0..self.table.rows.len().min(SAMPLED_ROWS));
+        for feature in features
+            .iter()
+            .filter(|feature| feature.category.is_none() && self.column(&feature.origin).is_some())
+        {
+            let title = feature.origin.title();
+            self.refuse_ambiguous_days([title].into_iter())?;
+            let text = self.text(&feature.origin);
+            let filled = sample.iter().filter(|&&row| !is_blank(text(row))).count();
+            let read = self
+                .numbers_for(feature, &sample)
+                .into_iter()
+                .flatten()
+                .count();
+            let title = inert(title);
+            anyhow::ensure!(
+                !feature.is_day || 2 * read >= filled,
+                "The model learnt from dates under “{title}”, and these cells are none. Write them as 2027-01-31"
+            );
+            anyhow::ensure!(
+                self.days_in(&feature.origin).is_none()
+                    || feature.is_day
+                    || feature.may_hold_days(),
+                "The model learnt from plain numbers under “{title}”, and these cells are dates. Write both tables' dates as 2027-01-31, and train again"
             );
         }
         Ok(())

@@ -217,7 +217,7 @@ impl Model {
                 .map(|(feature, _)| feature.clone())
                 .collect_vec(),
         );
-        rows.refuse_ambiguous_days(self.columns())?;
+        rows.refuse_other_days(&features)?;
         let (mut verdicts, has_columns) = (
             Vec::with_capacity(table.rows.len()),
             self.columns().any(|title| table.find(title).is_some()),

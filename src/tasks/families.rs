@@ -142,12 +142,7 @@ impl Families {
             if let Ok(Some(mut stored)) =
                 project.analysis::<StoredForecast>(Slot::Forecast, subject.list)
             {
-                for candidate in &mut stored.forecast.candidates {
-                    candidate.family = candidate
-                        .sources
-                        .first()
-                        .and_then(|source| self.grouping.family_with(source));
-                }
+                stored.forecast.renumber(&self.grouping);
                 project.store_json(Slot::Forecast, &stored, subject.list)?;
             }
             Ok(())
@@ -181,21 +176,33 @@ impl Families {
     }
 }
 
-/// A new project that keeps the list and its families, and needs no brand. Returns its path.
+/// A new project that keeps the lists and their families, and needs no brand. Returns its path.
 pub fn investigate(home: &Home, inputs: &[Input], progress: &Progress) -> Result<PathBuf> {
     let lists = Lists::read(inputs, true, progress)?;
-    let names = lists.distinct().into_iter().cloned().collect();
-    let mut families = Families::find(
-        names,
-        Recipe::default(),
-        Choice::Cpu,
-        &Latest::default(),
-        progress,
-    )?;
+    let mut found = Vec::new();
+    for (_, names) in &lists.0 {
+        let names = names.iter().unique().cloned().collect();
+        found.push(Families::find(
+            names,
+            Recipe::default(),
+            Choice::Cpu,
+            &Latest::default(),
+            progress,
+        )?);
+    }
     let path = home.new_project("Investigation")?;
     Project::create(&path, |project| {
-        let subject = lists.keep(project, Purpose::Kept)?;
-        families.store(project, &subject)
+        let ids = project.add_lists(Purpose::Kept, &lists.0)?;
+        for (families, reading, id) in itertools::izip!(&mut found, lists.readings(), ids) {
+            families.store(
+                project,
+                &Subject {
+                    title: reading.title.clone(),
+                    list: Some(id),
+                },
+            )?;
+        }
+        Ok(())
     })?;
     Ok(path)
 }

@@ -65,6 +65,7 @@ impl Checkpoints for ProjectCheckpoints<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Prediction {
     pub forecast: Forecast,
     generators: Generators,

@@ -65,7 +65,18 @@ impl Lists {
             };
             let (mut reading, names) = read_in_order(input, pass, progress, |_, name| name)?;
             if reading.is_table() {
-                reading.other_columns = other_columns(input, &names, progress);
+                match other_columns(input, &names, progress) {
+                    Ok(columns) => reading.other_columns = columns,
+                    Err(error) => {
+                        let cause =
+                            crate::name::inert(&error.root_cause().to_string()).into_owned();
+                        reading.remark = Some(format!(
+                            "the other columns of {} are not kept: {cause}",
+                            reading.title
+                        ));
+                    }
+                }
+                progress.advance(0)?;
             }
             Ok((reading, names))
         };
@@ -153,15 +164,21 @@ impl From<&crate::project::List> for Subject {
 pub fn described<'a>(readings: impl Iterator<Item = &'a Reading>) -> String {
     let mut names = 0;
     let mut skipped = 0;
+    let mut remarks = Vec::new();
     for reading in readings {
         names += reading.tally.names;
         skipped += reading.tally.skipped;
+        remarks.extend(reading.remark.clone());
+    }
+    if skipped > 0 {
+        remarks.push(format!("{} skipped: see Lists", counted(skipped, "line")));
     }
     let names = counted(names, "name");
-    if skipped == 0 {
-        return names;
+    if remarks.is_empty() {
+        names
+    } else {
+        format!("{names} ({})", remarks.join("; "))
     }
-    format!("{names} ({} skipped: see Lists)", counted(skipped, "line"))
 }
 
 pub struct Preview {

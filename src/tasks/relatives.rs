@@ -16,7 +16,7 @@ use crate::progress::{Progress, counted, grouped};
 use crate::project::{ListId, Project, Slot};
 
 pub const DEFAULT_LIMIT: usize = 1000;
-pub const WORTH: &str = "A score is a rank and no chance. From 30 on, a watched list would bring the name into the queue.";
+pub const WORTH: &str = "A score is a rank and no chance. From 15 on, a watched list would bring the name into the queue.";
 
 #[derive(Serialize, Deserialize)]
 pub struct Relative {

@@ -81,6 +81,12 @@ fn opening(project: &Project, summary: &Summary, period: Period) -> Result<Vec<B
             " We set aside {others} as unrelated or our own, and count them nowhere below."
         );
     }
+    if summary.relatives > 0 {
+        let names = counted(summary.relatives, "name");
+        text += &format!(
+            " Apart from these, we found {names} like the known bad domains that we watch."
+        );
+    }
     blocks.extend([Text(text), Note(ABOUT_DOTS.to_owned())]);
     Ok(blocks)
 }

@@ -13,6 +13,9 @@ use crate::family::{self, Family, Grouping, Portrait, Series};
 use crate::name::{Name, inert};
 use crate::project::{ListId, Project, Slot};
 
+/// So many names of a series say which family it is in.
+const VOTERS: usize = 200;
+
 pub struct Study {
     pub families: Families,
     /// The longest first.
@@ -86,9 +89,11 @@ impl Study {
 
     /// The family of most of its names.
     pub fn family_of_series(&self, series: &Series) -> Option<Family> {
+        let step = series.members.len().div_ceil(VOTERS);
         let votes = series
             .members
             .iter()
+            .step_by(step)
             .map(|&at| self.grouping().family_at(at))
             .counts();
         votes

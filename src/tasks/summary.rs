@@ -21,6 +21,8 @@ pub struct Summary {
     pub added: usize,
     /// The names that were found and then dismissed, or are the user's own.
     pub set_aside: u64,
+    /// Of watched lists. They are counted in nothing else.
+    pub relatives: u64,
     pub high: usize,
     pub by_day: Vec<(Date, usize)>,
     /// These three have the commonest first. A name counts under each of its brands and kinds.
@@ -43,11 +45,17 @@ impl Summary {
     pub fn of(project: &Project, period: Period) -> Result<Self> {
         let all = Filter {
             first_seen: period,
+            without_relatives: true,
             ..Filter::default()
         };
         let imitations = Filter {
             only_imitations: true,
             ..all.clone()
+        };
+        let relatives = Filter {
+            kind: Some(Kind::Relative),
+            without_relatives: false,
+            ..imitations.clone()
         };
         let (cases, set_aside) = project.consistently(|| {
             let set_aside = Filter {
@@ -79,6 +87,7 @@ impl Summary {
             imitations: names.len(),
             added: names.iter().filter(|case| case.source.is_none()).count(),
             set_aside,
+            relatives: project.count_names(&relatives)?,
             high: names.iter().filter(|case| is_high(&case.finding)).count(),
             by_day: by_day.into_iter().sorted().collect(),
             by_brand: by_brand

@@ -9,7 +9,7 @@ use super::report::ABOUT_DOTS;
 use crate::calendar::{day, spoken, today};
 use crate::export::pdf::Block::{self, Facts, Figure, Heading, Note, Text, Title};
 use crate::glyph::{FontId, Fonts};
-use crate::lookalike::{Ordinary, Sensitivity};
+use crate::lookalike::{Kind, Ordinary, Sensitivity};
 use crate::lookup::State;
 use crate::name::{Name, defang};
 use crate::progress::{counted, grouped};
@@ -144,6 +144,8 @@ impl Writer<'_> {
             Some("was dismissed")
         } else if name.is_shared() {
             Some("is shared by many owners")
+        } else if case.finding.kinds.has(Kind::Relative) {
+            Some("imitates none of your brands, and a letter would say that it does")
         } else {
             None
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::families::{self, Titles};
 use super::forecast::StoredForecast;
 use super::study::Study;
-use crate::family::relatives::{CLOSE, Kin, LEAST_KNOWN};
+use crate::family::relatives::{CLOSE, Kin, LEAST_KNOWN, is_well_known};
 use crate::lookalike::{Bond, Kinship};
 use crate::name::Name;
 use crate::project::{Filter, List, ListId, Project, Slot, Status};
@@ -75,7 +75,10 @@ impl Watched {
             .cases(&filter)?
             .into_iter()
             .filter(|case| !case.standing.is_own);
-        let names = cases.filter_map(|case| case.finding.name.site().parse().ok());
+        let names = cases.filter_map(|case| {
+            // A host that imitates may lie under an honest site that was broken into.
+            case.finding.imitating_site()
+        });
         Ok(Self::of(
             "your confirmed findings".to_owned(),
             names.sorted().dedup().collect(),
@@ -84,6 +87,10 @@ impl Watched {
 
     /// `None` if the name is no news of this list.
     pub fn kinship(&self, name: &Name) -> Option<Kinship> {
+        // A list that was made from links has sites that only hosted something bad.
+        if is_well_known(name) {
+            return None;
+        }
         let site = name.site().parse::<Name>().ok()?;
         let listed = [name, &site]
             .into_iter()

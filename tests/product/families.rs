@@ -89,6 +89,10 @@ fn every_method_gives_new_distinct_valid_names_and_the_blend_finds_the_missing_o
 fn a_chance_is_given_only_where_it_was_measured() {
     let (_, folder) = world();
     // Every gap is a real name. Half is listed and a fifth of that hidden, so it is a hidden one a time in six.
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let numbered =
+        (1000..4000).flat_map(|n| [format!("luckyspin{n}.top"), format!("{n}-parcel-fee.com")]);
+    folder.write("list", numbered.filter(|_| rng.bool()).join("\n"));
     let guess = &folder.rows("predict list --method patterns --count 400")[200];
     let [chance, hit_rate] =
         ["chance", "hit_rate"].map(|column| guess[column].parse::<f32>().unwrap());

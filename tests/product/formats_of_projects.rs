@@ -165,3 +165,19 @@ fn format_3_keeps_its_campaigns_and_rules() {
     assert_eq!(columns, ["The kit", "3", "0"]);
     assert_eq!(folder.list("findings --project p").len(), 3);
 }
+
+#[test]
+fn format_4_keeps_each_lists_families_and_its_relatives() {
+    let folder = unpacked(include_bytes!("../projects/format-4.glyphwatch.gz"));
+    assert_eq!(folder.ok("follow --project p"), "parcels.csv\n");
+    assert!(folder.rows("findings --project p")[0]["reason"].contains("named like"));
+    let mut window = folder.window_on("p");
+    window.click("Go to Families").see("The series tmao###.vip");
+    window
+        .click("List")
+        .click("parcels.csv · 60 names")
+        .see("with actor Postman");
+    window
+        .click("Go to Forecast")
+        .see("missing from parcels.csv");
+}

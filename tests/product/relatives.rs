@@ -14,7 +14,7 @@ const ORDINARY: [&str; 6] = [
     "spinningwool.net",
 ];
 const RELATIVES: [&str; 3] = [
-    "luckyspin9001.top",
+    "luckyspin901.top",
     "950-parcel-fee.com",
     "walletfixzzer.xyz",
 ];
@@ -116,12 +116,40 @@ fn a_watched_list_brings_its_relatives_and_predictions_into_the_queue_with_no_br
         folder.ok("findings --project p --format hosts"),
         format!("0.0.0.0 {}\n", RELATIVES[0])
     );
+    folder.fails(
+        &format!(
+            "report --project p --takedown {} --out letter.pdf",
+            RELATIVES[0]
+        ),
+        "imitates none of your brands",
+    );
     let mut window = folder.window_on("p");
     window.click("Go to Lookalikes").see("Relative");
     drop(window);
 
     assert_eq!(folder.ok("follow --project p --stop list"), "");
     folder.fails("follow --project p --stop list", "No list called");
+}
+
+#[test]
+fn a_lookalike_stays_one_and_a_listed_popular_site_condemns_no_host() {
+    let folder = with_a_feed();
+    folder.write(
+        "links",
+        format!("{}\nhttps://google.com/url?q=1", folder.text("list")),
+    );
+    folder.write("today", "mail.google.com\nluckyspin901.top");
+    folder.ok("follow --project p --known links");
+    assert_eq!(
+        folder.rows("scan --project p today")[0]["kinds"],
+        "relative"
+    );
+    folder.ok("brands --project p add luckyspin.com");
+    let rows = folder.rows("findings --project p");
+    assert!(
+        rows.len() == 1 && rows[0]["brand"] == "luckyspin.com",
+        "{rows:?}"
+    );
 }
 
 #[test]
@@ -159,9 +187,8 @@ fn an_investigation_starts_without_a_brand_and_ranks_a_feed() {
     window
         .see("Most like")
         .click(&format!("Decision on {}", RELATIVES[0]))
-        .click("Confirmed")
-        .settle();
-    window.click("Go to Lists").click("Watch list").settle();
+        .click("Confirmed");
+    window.click("Go to Lists").click("Watch list");
     drop(window);
     let project = "home/Investigation.glyphwatch";
     assert_eq!(

@@ -232,14 +232,16 @@ fn random_labels_on_hosts_of_shared_domains_are_measured_as_chance() {
             table += &format!("{host}.{domain}.com,{label}\n");
         }
     }
-    let said = Folder::with(&[("t.csv", &table)]).said("classify --train t.csv");
-    let chosen = said
+    let output = Folder::with(&[("t.csv", &table)]).run("classify --train t.csv");
+    let said = String::from_utf8(output.stderr).unwrap();
+    // A model that had seen each domain's other hosts would be right about nearly all.
+    match said
         .lines()
-        .find_map(|line| line.strip_prefix("* accuracy "));
-    assert!(
-        chosen.unwrap()[..5].parse::<f32>().unwrap() < 0.75,
-        "{said}"
-    );
+        .find_map(|line| line.strip_prefix("* accuracy "))
+    {
+        Some(accuracy) => assert!(accuracy[..5].parse::<f32>().unwrap() < 0.75, "{said}"),
+        None => assert!(said.contains("No model caught any"), "{said}"),
+    }
 }
 
 #[test]
@@ -343,6 +345,9 @@ fn a_date_means_the_same_however_it_is_written() {
         "classify unclear.csv --project p",
         "the day or the month first",
     );
+    folder.ok("classify --train iso.csv --models paper --project p");
+    folder.write("short.csv", "domain,created\na.com,1/15/25\n");
+    folder.fails("classify short.csv --project p", "these cells are none");
 }
 
 #[test]

@@ -75,6 +75,28 @@ pub struct Forecast {
     pub hidden: usize,
 }
 
+impl Forecast {
+    /// Gives each candidate its family in another grouping of the same list.
+    pub fn renumber(&mut self, known: &Grouping) {
+        let tracer = Tracer::of(known);
+        self.candidates.par_iter_mut().for_each(|candidate| {
+            candidate.family =
+                tracer.family_of(candidate.sources.first().unwrap_or(&candidate.name));
+        });
+        if self.plan.family.is_some() {
+            let votes = self
+                .candidates
+                .iter()
+                .filter_map(|candidate| candidate.family)
+                .counts();
+            self.plan.family = votes
+                .into_iter()
+                .max_by_key(|&(family, votes)| (votes, family))
+                .map(|(family, _)| family);
+        }
+    }
+}
+
 pub fn refuse_too_few(count: usize) -> Result<()> {
     let names = counted(count, "name");
     ensure!(
@@ -90,7 +112,14 @@ struct Tracer<'a> {
     directory: Directory,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    fn of(known: &'a Grouping) -> Self {
+        Self {
+            known,
+            directory: Directory::of(known.names()),
+        }
+    }
+
     fn nearest(&self, name: &Name) -> Option<usize> {
         self.directory.nearest(self.known.names(), name)
     }
@@ -177,10 +206,7 @@ pub fn forecast(
     live: &Latest<Watch>,
     progress: &Progress,
 ) -> Result<Forecast> {
-    let tracer = Tracer {
-        known: lists.known,
-        directory: Directory::of(lists.known.names()),
-    };
+    let tracer = Tracer::of(lists.known);
     let split = Split::new(lists, &tracer, plan)?;
     let listed = lists
         .known

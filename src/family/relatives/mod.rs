@@ -20,9 +20,9 @@ use crate::name::Name;
 /// A score is the chance that a name would have in a feed with one relative in so many names.
 const NAMES_A_RELATIVE: f32 = 2000.0;
 /// From this score on, a watched list brings a name into the queue.
-pub const CLOSE: f32 = 0.3;
+pub const CLOSE: f32 = 0.15;
 /// From this score on, a name counts as belonging with the list.
-pub const RELATED: f32 = 0.005;
+pub const RELATED: f32 = 0.02;
 /// Fewer names say too little of what goes with them.
 pub const LEAST_KNOWN: usize = 20;
 
@@ -52,12 +52,14 @@ impl Kin {
         let signs = Signs::of(&Spelling::of(name), &self.census);
         let score = logistic(SHIPPED.log_odds(signs.values()) - NAMES_A_RELATIVE.ln());
         // A list of imitations is full of the labels of the sites that they imitate.
-        let is_well_known =
-            || name.provider().is_none() && Ordinary::shipped().is_well_known(name.site());
-        if score >= RELATED && is_well_known() {
+        if score >= RELATED && is_well_known(name) {
             0.0
         } else {
             score
         }
     }
+}
+
+pub fn is_well_known(name: &Name) -> bool {
+    name.provider().is_none() && Ordinary::shipped().is_well_known(name.site())
 }

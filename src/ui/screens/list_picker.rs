@@ -101,15 +101,13 @@ impl SubjectPicker {
             .get_or_insert(later_analysis.map_or(newest_id, |analysis| analysis.list))
     }
 
-    /// Returns whether the choice changed.
-    pub fn ui(&mut self, ui: &mut Ui, store: &Store, slot: Slot) -> bool {
+    pub fn ui(&mut self, ui: &mut Ui, store: &Store, slot: Slot) {
         let mut current = self.current(store, slot);
         let unlisted = store.snapshot.edition_of(slot, None).map(|_| None);
         let options = kept(store).map(|list| Some(list.id)).chain(unlisted);
-        let has_changed = choose(ui, "List", &mut current, options, |&id| {
+        choose(ui, "List", &mut current, options, |&id| {
             described(store, id, "Several lists, or a removed one")
         });
         self.chosen = Some(current);
-        has_changed
     }
 }

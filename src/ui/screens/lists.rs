@@ -105,7 +105,7 @@ fn list_ui(ui: &mut Ui, shell: &mut Shell, store: &Store, list: &List) {
             confirm_removal(
                 shell,
                 &reading.title,
-                "Its families, forecast and relatives go with it, and the undecided findings that no other list had.",
+                "Its families and forecast go with it, and the undecided findings that no other list had.",
                 move |project| project.remove_list(id),
             );
         }

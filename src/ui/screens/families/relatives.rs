@@ -54,6 +54,7 @@ impl Relatives {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, shown: &Shown) {
+        self.ranking = self.stored.of_list(ui, store, Slot::Relatives, shown.list);
         let Some(list) = ListPicker(shown.list).chosen(store) else {
             return drop(muted(
                 ui,
@@ -76,7 +77,6 @@ impl Relatives {
                 store.change(move |project| project.set_watched(id, is_watched));
             }
         });
-        self.ranking = self.stored.of_list(ui, store, Slot::Relatives, shown.list);
         let Some(ranking) = &self.ranking else {
             let text = "Rank a feed of new domains by how much each is named like this list. It needs no brand.";
             return empty_state(ui, "No feed ranked yet", text, |_| {});

@@ -42,7 +42,7 @@ pub fn ui(ui: &mut Ui, shown: &Shown) -> Option<String> {
             let series = &study.series[rows[row]];
             let pattern = inert(&series.pattern);
             let middle = series.members[series.members.len() / 2];
-            let family = study.grouping().family_at(middle);
+            let family = study.family_of_series(series);
             compact_rows(ui);
             cell(ui, 56.0, |ui| {
                 if row_button(ui, "Open", &pattern) {

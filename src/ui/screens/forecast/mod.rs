@@ -43,6 +43,8 @@ enum Tab {
 pub struct ForecastScreen {
     plan: Plan,
     subject: SubjectPicker,
+    /// The subject when the family and the later list were chosen.
+    settings_are_for: Option<Option<ListId>>,
     later: ListPicker,
     registered: ListPicker,
     /// By the forecast's address and the project's revision.
@@ -137,10 +139,7 @@ impl ForecastScreen {
             .unwrap_or_default();
         let plan = &mut self.plan;
         ui.horizontal_wrapped(|ui| {
-            if self.subject.ui(ui, store, Slot::Forecast) {
-                plan.family = None;
-                self.later = ListPicker::default();
-            }
+            self.subject.ui(ui, store, Slot::Forecast);
             choose(ui, "Aim", &mut plan.aim, [Aim::Missing, Aim::Next], |aim| {
                 if *aim == Aim::Next {
                     "Names to come next"
@@ -251,6 +250,14 @@ impl View for ForecastScreen {
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store) {
         let running = shell.is_running(store, JOB);
         let subject = self.subject.current(store, Slot::Forecast);
+        if self
+            .settings_are_for
+            .replace(subject)
+            .is_some_and(|earlier| earlier != subject)
+        {
+            self.plan.family = None;
+            self.later = ListPicker::default();
+        }
         let list = ListPicker(subject).chosen(store);
         let is_current = self.superseded.is_none()
             || self.superseded != store.snapshot.edition_of(Slot::Forecast, subject);

@@ -189,7 +189,12 @@ impl Scores {
         let key = (
             self.subject.clone(),
             own.as_ref().map_or(0, |own| Arc::as_ptr(own) as usize),
-            store.revision,
+            // A decision changes which findings there are, and no other subject.
+            if self.subject == Subject::Findings {
+                store.revision
+            } else {
+                Arc::as_ptr(&store.snapshot) as u64
+            },
         );
         self.shown = self.scored.get(ui.ctx(), &key, || {
             let subject = self.subject.clone();

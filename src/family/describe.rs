@@ -39,13 +39,15 @@ fn label(name: &Name) -> std::borrow::Cow<'_, str> {
     to_unicode(label_and_suffix(name).0)
 }
 
-/// The share of the names that hold each piece.
+/// The share of the names that hold each piece. A piece cuts no word in two.
 fn piece_shares(names: &[&Name]) -> FxHashMap<String, f32> {
     let mut shares = FxHashMap::default();
     for name in names {
-        let label = label(name).chars().collect_vec();
-        let pieces = PIECE_LENGTHS.flat_map(|length| label.windows(length));
-        for piece in pieces.sorted_unstable().dedup() {
+        let spelling = Spelling::of(name);
+        let cuts = spelling.cuts();
+        let pieces = cuts.iter().tuple_combinations().map(|(&start, &end)| &spelling.label[start..end]);
+        let is_tidy = |piece: &&[char]| PIECE_LENGTHS.contains(&piece.len()) && piece[0] != '-' && piece[piece.len() - 1] != '-';
+        for piece in pieces.filter(is_tidy).sorted_unstable().dedup() {
             *shares.entry(String::from_iter(piece)).or_default() += 1.0 / names.len() as f32;
         }
     }
@@ -153,8 +155,10 @@ impl Portrait {
         if let Some(fragment) = self.leading(&self.fragments, 0.4) {
             return format!("Names with “{fragment}”{under}");
         }
-        if let Some(fragment) = self.leading(&self.fragments, 0.1) {
-            return format!("{}{under}, some with “{fragment}”", usual.style);
+        let notable = self.fragments.iter().take(2).filter(|(_, count)| self.share(*count) > 0.06);
+        let notable = notable.map(|(fragment, _)| format!("“{fragment}”")).join(" or ");
+        if !notable.is_empty() {
+            return format!("{}{under}, some with {notable}", usual.style);
         }
         let lengths = [usual.lengths.start(), usual.lengths.end()];
         format!(

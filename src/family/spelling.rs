@@ -55,6 +55,11 @@ impl<'a> Spelling<'a> {
         pieces.filter(|piece| piece.is_word() && piece.range().len() >= SHORTEST_WORD)
     }
 
+    /// The label's ends, and each place between two words, digits or loose letters.
+    pub fn cuts(&self) -> Vec<usize> {
+        std::iter::once(0).chain(self.pieces.iter().map(|piece| piece.range().end)).collect()
+    }
+
     pub fn hash(&self, range: Range<usize>) -> WordHash {
         WordHash::of(self.label[range].iter().copied())
     }

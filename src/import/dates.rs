@@ -14,6 +14,8 @@ const EARLIEST_YEAR: i16 = 1985;
 /// A spreadsheet keeps a date as the days since this one.
 const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
 
+const SHORTEST_DAY: usize = "1.1.2027".len();
+const GLANCED_CELLS: usize = 50;
 const SAMPLED_CELLS: usize = 20_000;
 
 /// What a table says of its rows' dates. Each holds a column's title, safe to show.
@@ -49,8 +51,12 @@ impl Days {
             .filter(|cell| !cell.trim().is_empty())
             .take(SAMPLED_CELLS)
             .collect();
-        let read_as =
-            |order| -> Vec<Date> { cells.iter().filter_map(|cell| parse(cell, order)).collect() };
+        let is_day = |cell: &&str| parse(cell, Order::DayFirst).or(parse(cell, Order::MonthFirst)).is_some();
+        // Most columns are ruled out by their first cells.
+        if !cells.iter().take(GLANCED_CELLS).any(is_day) {
+            return None;
+        }
+        let read_as = |order| -> Vec<Date> { cells.iter().filter_map(|cell| parse(cell, order)).collect() };
         let day_first = read_as(Order::DayFirst);
         let month_first = read_as(Order::MonthFirst);
         if 2 * day_first.len().max(month_first.len()) <= cells.len() {
@@ -74,7 +80,8 @@ impl Days {
     /// The same, where a plain number is no day.
     pub fn spelled_out<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
         Self::by(cells, |cell, order| {
-            any_day(cell, order).filter(|_| cell.parse::<f64>().is_err())
+            { let may_be_one = cell.len() >= SHORTEST_DAY && cell.parse::<f64>().is_err();
+ if may_be_one { any_day(cell, order) } else { None } }
         })
     }
 

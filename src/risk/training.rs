@@ -107,6 +107,13 @@ impl Comparison {
     }
 }
 
+/// Some of the [`EXTENDED`] learners, with their calibration and loss in cross-validation.
+struct Ensemble {
+ set: Vec<usize>,
+ calibration: Calibration,
+ loss: f32,
+}
+
 impl Examples {
     fn rows(&self, wanted: impl Fn(Group) -> bool) -> Self {
         fn picked<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
@@ -176,16 +183,28 @@ impl Examples {
         progress: &Progress,
     ) -> Result<(Entry, Model)> {
         let is_for_training = |group: Group| !group.is_held_out();
-        let spelled = self.rows(|_| true).with_spelling(names, is_for_training);
+        let plain = self.rows(|_| true);
+        let mut spelled = self.rows(|_| true).with_spelling(names, is_for_training);
+        let mut ensemble = spelled.rows(is_for_training).best_ensemble(seed, progress)?;
+        // Beside a table's own columns, the characters of a few thousand names can be mere noise.
+        let mut uses_spelling = true;
+        if plain.features.iter().any(|feature| matches!(feature.origin, Origin::Column(_))) {
+            let without = plain.rows(is_for_training).best_ensemble(seed, progress)?;
+            if without.loss <= ensemble.loss {
+                uses_spelling = false;
+                ensemble = without;
+                spelled = plain;
+            }
+        }
+        let Ensemble { set, calibration, .. } = ensemble;
         let training = spelled.rows(is_for_training);
-        let (set, calibration) = training.best_ensemble(seed, progress)?;
         let (titles, learners): (Vec<_>, Vec<_>) = set.iter().map(|&at| EXTENDED[at]).unzip();
         let model = Model::train(&training, Scaling::MinMax, &learners, seed, progress)?;
         let title = format!("Extended: {}", titles.join(", "));
         let entry = spelled
             .rows(Group::is_held_out)
             .measure(title, model, Some(calibration));
-        let all = self.with_spelling(names, |_| true);
+        let all = if uses_spelling { self.with_spelling(names, |_| true) } else { self };
         Ok((
             entry,
             Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
@@ -247,8 +266,8 @@ impl Examples {
         }
     }
 
-    /// The set of extended learners that does best in cross-validation, and its calibration from the same scores.
-    fn best_ensemble(&self, seed: u64, progress: &Progress) -> Result<(Vec<usize>, Calibration)> {
+    /// The set of extended learners that does best in cross-validation.
+    fn best_ensemble(&self, seed: u64, progress: &Progress) -> Result<Ensemble> {
         let of_fold = |(fold, learner): (usize, Learner)| {
             let model = Model::train(
                 &self.rows(|group| group.inner_fold() != fold),
@@ -284,12 +303,9 @@ impl Examples {
             };
             let means = places.iter().map(mean).collect_vec();
             let calibration = Calibration::fit(&means, &self.bad);
-            (calibration.loss(&means, &self.bad), (set, calibration))
+            Ensemble { loss: calibration.loss(&means, &self.bad), set, calibration }
         });
-        Ok(tried
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .context("There is no learner")?
-            .1)
+        tried.min_by(|a, b| a.loss.total_cmp(&b.loss)).context("There is no learner")
     }
 }
 
@@ -309,7 +325,7 @@ pub fn train(
     let dealt = deal(&truth, &rows.names, seed)?;
     let (order, groups): (Vec<_>, Vec<_>) = dealt.iter().copied().unzip();
     let steps = match models {
-        Models::All => 8 + (FOLDS * EXTENDED.len()) as u64,
+        Models::All => 8 + (2 * FOLDS * EXTENDED.len()) as u64,
         Models::Paper => 7,
     };
     progress.begin("Training the models", steps);

@@ -148,7 +148,7 @@ impl<'a> Chart<'a> {
                 groups
                     .get(mark.value as usize)
                     .filter(|_| mark.value >= 0.0)
-                    .map_or(String::new(), |group| format!("{group:.14}"))
+                    .map_or(String::new(), |group| format!("{group:.11}"))
             };
             let every = (groups.len() as f32 * LABEL_WIDTH
                 / (ui.available_width() - LEGEND_WIDTH).max(LABEL_WIDTH))
@@ -186,7 +186,7 @@ impl<'a> Chart<'a> {
                         );
                         *height += count as f64;
                     }
-                    plot.bar_chart(BarChart::new(name, bars).color(colour));
+                    plot.bar_chart(BarChart::new(in_a_legend(name), bars).color(colour));
                 }
             });
             named(shown.response, &format!("Chart: {}", self.title));
@@ -225,7 +225,7 @@ impl<'a> Chart<'a> {
                             .map(|point| point.0.map(f64::from))
                             .collect();
                         plot.points(
-                            Points::new(name, own)
+                            Points::new(in_a_legend(name), own)
                                 .color(colours[group % colours.len()])
                                 .shape(SHAPES[group / colours.len() % 3])
                                 .radius(3.0)
@@ -299,6 +299,10 @@ fn with_honest_axis(plot: Plot<'_>, values: impl Iterator<Item = f32>, scale: f6
     } else {
         plot
     }
+}
+
+fn in_a_legend(name: &str) -> String {
+    if name.chars().count() > 24 { format!("{name:.23}…") } else { name.to_owned() }
 }
 
 /// Extends the axis past the points at `xs`, so that the legend covers none of them.

@@ -8,7 +8,7 @@ use super::Shown;
 use super::cards::number_ui;
 use crate::family::relatives::CLOSE;
 use crate::name::inert;
-use crate::progress::counted;
+use crate::progress::{counted, grouped};
 use crate::project::{Slot, Standing};
 use crate::tasks::relatives::{Ranking, WORTH};
 use crate::ui::dialogs::{self, Destination, NamesDialog};
@@ -83,8 +83,7 @@ impl Relatives {
         };
         let summary = format!(
             "The closest {} among {} in {}. {WORTH} {}",
-            ranking.relatives.len(),
-            counted(ranking.names_read, "name"),
+            grouped(ranking.relatives.len()), counted(ranking.names_read, "name"),
             inert(&ranking.feeds),
             ranking.remark().unwrap_or_default()
         );

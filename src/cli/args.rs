@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::choice::one_of;
 use super::terminal;
 use crate::compute::{Choice, Hardware};
 use crate::glyph::Fonts;
@@ -13,6 +12,8 @@ use crate::lookalike::Brand;
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::tasks;
+use crate::tasks::devices::Picker;
+use crate::tasks::home::Home;
 
 pub fn source(path: &Path) -> Source {
     if path == "-" {
@@ -139,8 +140,8 @@ pub fn between(least: usize, most: usize) -> clap::builder::RangedU64ValueParser
 
 #[derive(clap::Args)]
 pub struct Compute {
-    /// Where to run
-    #[arg(long, value_parser = one_of::<Choice>(), default_value = "auto")]
+    /// Where to run: auto (the faster for the job), gpu (even one in software), cpu, or an adapter's number
+    #[arg(long, default_value = "auto")]
     pub device: Choice,
     /// Fixes everything random
     #[arg(long, default_value_t = 1)]
@@ -148,6 +149,14 @@ pub struct Compute {
 }
 
 impl Compute {
+    pub fn picker(&self) -> Picker {
+        Picker {
+            choice: self.device,
+            home: Home::of_user().ok(),
+        }
+    }
+
+    /// For a small job.
     pub fn hardware(&self) -> Result<Hardware> {
         Hardware::choose(self.device)
     }

@@ -59,10 +59,10 @@ impl Cluster {
             k: self.k,
             seed: self.compute.seed,
         };
-        let families = Families::find(
+        let families = Families::find_on(
             names,
             recipe,
-            self.compute.device,
+            &self.compute.picker(),
             &Latest::default(),
             progress,
         )?;
@@ -156,10 +156,10 @@ impl Predict {
         };
         let mut families = match stored {
             Some(families) => families,
-            None => Families::find(
+            None => Families::find_on(
                 known,
                 recipe,
-                self.compute.device,
+                &self.compute.picker(),
                 &Latest::default(),
                 progress,
             )?,
@@ -170,8 +170,12 @@ impl Predict {
             registered,
         };
         let live = Latest::default();
-        let prediction =
-            forecast::predict(evidence, &self.plan(), project.as_mut(), &live, progress)?;
+        let mut plan = self.plan();
+        plan.device = self
+            .compute
+            .picker()
+            .choice_for(forecast::job_of(&plan, &families.grouping), progress)?;
+        let prediction = forecast::predict(evidence, &plan, project.as_mut(), &live, progress)?;
         let sheet = forecast::sheet(&prediction.forecast.candidates);
         self.output
             .write_and_store(&sheet, self.project.as_deref(), |project| {

@@ -6,6 +6,7 @@ mod brands;
 mod campaigns;
 mod choice;
 mod classify;
+mod devices;
 mod families;
 mod findings;
 mod learning;
@@ -76,8 +77,7 @@ enum Command {
     Expand(families::Expand),
     Classify(classify::Classify),
     Lookup(lookup::Lookup),
-    /// List the devices that models can run on
-    Devices,
+    Devices(devices::Devices),
     /// Print the last week's log, to send with a report of a fault
     Log,
     /// Print a script that completes commands in a shell
@@ -124,7 +124,7 @@ impl Command {
             Self::Brands(command) => command.run(progress),
             Self::Backup(command) => command.run(),
             Self::Log => log::write(&Home::of_user()?, &mut std::io::stdout().lock()),
-            Self::Devices => vision::devices(),
+            Self::Devices(command) => command.run(progress),
             Self::Compare(command) => command.run(progress),
         }
     }

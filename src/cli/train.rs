@@ -8,7 +8,7 @@ use super::args::{self, Compute};
 use super::choice::one_of;
 use super::terminal::say;
 use super::vision::read_weights;
-use crate::compute::Hardware;
+
 use crate::export::{Cell, Export, Format, Sheet};
 use crate::progress::Progress;
 use crate::project::Project;
@@ -64,7 +64,7 @@ impl Train {
         if self.out.is_none() && self.project.is_none() && self.what != What::Scenarios {
             super::wrong_usage("give --out or --project, or the weights would be lost");
         }
-        let hardware = self.compute.hardware()?;
+
         let only_reads = self.what == What::Scenarios || (self.resume && self.out.is_none());
         let project = if only_reads {
             args::project(self.project.as_deref())?
@@ -75,10 +75,14 @@ impl Train {
         let network = match self.what {
             What::Phishgan => Network::PhishGan,
             What::Identifier => Network::Identifier,
-            What::Scenarios => return self.run_scenarios(&models, &hardware, progress),
+            What::Scenarios => return self.run_scenarios(&models, progress),
         };
         let checkpoint = self.checkpoint(network, project.as_ref())?;
         let plan = self.plan(network, project.as_ref())?;
+        let hardware = self
+            .compute
+            .picker()
+            .hardware_for(plan.job(&models, checkpoint.as_deref()), progress)?;
         let mut trainer = plan.trainer(&models, checkpoint.as_deref(), &hardware)?;
         let save = |checkpoint: &[u8], finished| {
             if let Some(path) = &self.out {
@@ -150,19 +154,19 @@ impl Train {
         })
     }
 
-    fn run_scenarios(
-        &self,
-        models: &Models,
-        hardware: &Hardware,
-        progress: &Progress,
-    ) -> Result<()> {
+    fn run_scenarios(&self, models: &Models, progress: &Progress) -> Result<()> {
         let plan = scenarios::Plan {
             lessons: self.lessons,
             preset: self.preset,
             seed: self.compute.seed,
             steps: self.steps.unwrap_or(training::SCENARIO_STEPS),
         };
-        let outcomes = training::run_scenarios(&[plan], models, hardware, progress)?[0].1;
+        let plans = [plan];
+        let hardware = self
+            .compute
+            .picker()
+            .hardware_for(training::job_of_scenarios(&plans), progress)?;
+        let outcomes = training::run_scenarios(&plans, models, &hardware, progress)?[0].1;
         let sheet = Sheet::new(outcomes.len())
             .column("scenario", |row| scenarios::TITLES[row])
             .column("accuracy", |row| Cell::rounded(outcomes[row].accuracy, 3))

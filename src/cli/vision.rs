@@ -8,8 +8,7 @@ use itertools::Itertools;
 use super::args::{self, Brands, Compute, Lists};
 use super::output::Output;
 use super::terminal::say;
-use crate::compute::{self, Choice, Hardware};
-use crate::export::{self, Sheet};
+use crate::export::{self};
 use crate::lookalike::{MAX_COMPARED, name_character};
 use crate::name::{Name, inert};
 use crate::progress::Progress;
@@ -170,16 +169,4 @@ impl Identify {
             owner,
         )
     }
-}
-
-pub fn devices() -> Result<()> {
-    let (picked, processor) = (Hardware::choose(Choice::Auto)?, Hardware::cpu().name);
-    let found = compute::adapters().iter().chain([&processor]).collect_vec();
-    let auto = found
-        .iter()
-        .position(|device| device.starts_with(&picked.name));
-    let sheet = Sheet::new(found.len())
-        .column("device", |row| found[row].as_str())
-        .column("auto", |row| (auto == Some(row)).then_some("picks this"));
-    super::terminal::print(&sheet)
 }

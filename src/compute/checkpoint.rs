@@ -35,17 +35,19 @@ impl<About> Checkpoint<About> {
     }
 
     /// Fills `blank` with the network that was added in this position.
-    pub fn network<M: Module>(&self, position: usize, blank: M) -> Result<M, DamagedWeights> {
+    pub fn network<M: Module>(&self, position: usize, blank: M) -> anyhow::Result<M> {
         let bytes =
             Bytes::from_bytes_vec(self.records.get(position).ok_or(DamagedWeights)?.clone());
-        ModuleRecord::from_bytes(bytes)
+        let network = ModuleRecord::from_bytes(bytes)
             .and_then(|record| blank.try_load_record(record))
-            .ok()
-            .filter(|network| {
-                super::weights(network)
-                    .is_ok_and(|weights| weights.iter().all(|weight| weight.is_finite()))
-            })
-            .ok_or(DamagedWeights)
+            .or(Err(DamagedWeights))?;
+        // If they cannot be read back, the fault is the device's.
+        let weights = super::weights(&network)?;
+        anyhow::ensure!(
+            weights.iter().all(|weight| weight.is_finite()),
+            DamagedWeights
+        );
+        Ok(network)
     }
 
     pub fn to_bytes(&self) -> anyhow::Result<Vec<u8>>

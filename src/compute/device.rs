@@ -1,35 +1,48 @@
 //! Where models run: a graphics card through wgpu, or the processor.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use anyhow::{Result, anyhow};
-use burn::tensor::Device;
+use anyhow::{Context, Result, anyhow};
+use burn::tensor::{Device, DeviceKind};
+use burn_wgpu::WgpuBackend;
 use serde::{Deserialize, Serialize};
+use wgpu::{Backend, DeviceType};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::EnumIter,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
-    /// A graphics card if there is one, or else the processor
+    /// Whichever is faster at the job. Where the job is not known, it is a small one, and takes the processor.
     #[default]
     Auto,
-    /// Any graphics adapter, even one in software
+    /// The first adapter, even one in software.
     Gpu,
+    /// By its position in [`adapters`].
+    Adapter(usize),
     Cpu,
 }
 
+impl std::str::FromStr for Choice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "auto" => Ok(Self::Auto),
+            "gpu" => Ok(Self::Gpu),
+            "cpu" => Ok(Self::Cpu),
+            number => {
+                let position = number
+                    .parse::<usize>()
+                    .ok()
+                    .and_then(|number| number.checked_sub(1));
+                position
+                    .map(Self::Adapter)
+                    .ok_or("give auto, gpu, cpu, or an adapter's number from `glyphwatch devices`")
+            }
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
-#[error("The graphics card was lost or ran out of memory")]
+#[error("The work on the graphics card failed")]
 pub struct DeviceFailed;
 
 #[derive(Clone, Debug)]
@@ -39,71 +52,132 @@ pub struct Hardware {
     pub is_gpu: bool,
 }
 
-struct Gpu {
-    hardware: Hardware,
-    is_software: bool,
-    /// Every adapter, described.
-    all: Vec<String>,
+pub struct Adapter {
+    info: wgpu::AdapterInfo,
+    api: WgpuBackend,
+    kind: DeviceKind,
+    /// wgpu can set up each only once in a process.
+    opened: OnceLock<Result<Hardware, String>>,
 }
 
-/// wgpu can be set up only once in a process.
-static GPU: LazyLock<Result<Gpu, String>> = LazyLock::new(|| {
-    let (device, setup) = Device::wgpu_options()
-        .init_with_setup()
-        .map_err(|error| error.to_string())?;
-    let chosen = setup.adapter.get_info();
-    let all = pollster::block_on(setup.instance.enumerate_adapters(wgpu::Backends::all()))
-        .into_iter()
-        .map(|adapter| adapter.get_info());
-    let kind = |info: &wgpu::AdapterInfo| {
-        if info.device_type == wgpu::DeviceType::Cpu {
+/// An adapter shows once for each interface that reaches it, so only the first interface with any is used.
+const INTERFACES: [(Backend, WgpuBackend); 4] = [
+    (Backend::Metal, WgpuBackend::Metal),
+    (Backend::Vulkan, WgpuBackend::Vulkan),
+    (Backend::Dx12, WgpuBackend::Dx12),
+    (Backend::Gl, WgpuBackend::Gl),
+];
+
+fn adapters_of(backend: Backend, api: WgpuBackend) -> Vec<Adapter> {
+    let mut settings = wgpu::InstanceDescriptor::new_without_display_handle();
+    settings.backends = backend.into();
+    let found =
+        pollster::block_on(wgpu::Instance::new(settings).enumerate_adapters(backend.into()));
+    let mut adapters: Vec<Adapter> = Vec::new();
+    for info in found.iter().map(wgpu::Adapter::get_info) {
+        let earlier = adapters
+            .iter()
+            .filter(|other| other.info.device_type == info.device_type)
+            .count();
+        let kind = match info.device_type {
+            DeviceType::DiscreteGpu => DeviceKind::DiscreteGpu(earlier),
+            DeviceType::IntegratedGpu => DeviceKind::IntegratedGpu(earlier),
+            DeviceType::VirtualGpu => DeviceKind::VirtualGpu(earlier),
+            DeviceType::Cpu => DeviceKind::Cpu,
+            DeviceType::Other => DeviceKind::DefaultDevice,
+        };
+        adapters.push(Adapter {
+            info,
+            api,
+            kind,
+            opened: OnceLock::new(),
+        });
+    }
+    adapters
+}
+
+/// Separate cards first, and those in software last.
+pub fn adapters() -> &'static [Adapter] {
+    static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
+        let mut software = Vec::new();
+        for (backend, api) in INTERFACES {
+            let mut adapters = adapters_of(backend, api);
+            adapters.sort_by_key(|adapter| {
+                (
+                    adapter.is_software(),
+                    adapter.info.device_type != DeviceType::DiscreteGpu,
+                )
+            });
+            if adapters.iter().any(|adapter| !adapter.is_software()) {
+                return adapters;
+            }
+            if software.is_empty() {
+                software = adapters;
+            }
+        }
+        software
+    });
+    &ADAPTERS
+}
+
+impl Adapter {
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == DeviceType::Cpu
+    }
+
+    pub fn description(&self) -> String {
+        let kind = if self.is_software() {
             "software"
         } else {
             "graphics card"
-        }
-    };
-    let all = all
-        .map(|info| format!("{} ({}, {})", info.name, kind(&info), info.backend))
-        .collect();
-    Ok(Gpu {
-        is_software: chosen.device_type == wgpu::DeviceType::Cpu,
-        hardware: Hardware {
-            device,
-            name: chosen.name,
-            is_gpu: true,
-        },
-        all,
-    })
-});
+        };
+        format!("{} ({kind}, {})", self.info.name, self.info.backend)
+    }
 
-pub fn adapters() -> &'static [String] {
-    GPU.as_ref().map_or(&[], |gpu| &gpu.all)
+    /// With its version.
+    pub fn driver(&self) -> String {
+        format!("{} {}", self.info.driver, self.info.driver_info)
+    }
+
+    fn open(&self) -> Result<Hardware> {
+        let opened = self.opened.get_or_init(|| {
+            let options = Device::wgpu_options()
+                .graphics_api(self.api)
+                .device_kind(self.kind.clone());
+            let device = options.init().map_err(|error| error.to_string())?;
+            Ok(Hardware {
+                device,
+                name: self.info.name.clone(),
+                is_gpu: true,
+            })
+        });
+        opened
+            .clone()
+            .map_err(|why| anyhow!("{} cannot be used: {why}", self.info.name))
+    }
 }
 
 impl Hardware {
     pub fn cpu() -> Self {
+        let threads = crate::progress::counted(rayon::current_num_threads(), "thread");
         Self {
             device: Device::flex(),
-            name: format!(
-                "Processor, {}",
-                crate::progress::counted(rayon::current_num_threads(), "thread")
-            ),
+            name: format!("Processor, {threads}"),
             is_gpu: false,
         }
     }
 
     pub fn choose(choice: Choice) -> Result<Self> {
         match choice {
-            Choice::Cpu => Ok(Self::cpu()),
-            Choice::Auto => Ok(GPU
-                .as_ref()
-                .ok()
-                .filter(|gpu| !gpu.is_software)
-                .map_or_else(Self::cpu, |gpu| gpu.hardware.clone())),
-            Choice::Gpu => GPU
-                .as_ref()
-                .map(|gpu| gpu.hardware.clone())
-                .map_err(|why| anyhow!("There is no usable graphics adapter: {why}")),
+            Choice::Cpu | Choice::Auto => Ok(Self::cpu()),
+            Choice::Gpu => adapters()
+                .first()
+                .context("There is no usable graphics adapter")?
+                .open(),
+            Choice::Adapter(position) => {
+                let missing = || format!("There is no graphics adapter {}", position + 1);
+                adapters().get(position).with_context(missing)?.open()
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! The device, layers, checkpoints, and what the trainers share.
 
+pub mod card;
 mod checkpoint;
 mod conv;
 mod curves;
@@ -89,9 +90,19 @@ pub fn descend<M: Module>(
     loss: Tensor<1>,
 ) -> Result<f32> {
     let value = finite(&loss)?;
+    descend_unread(model, optimiser, rate, &loss);
+    Ok(value)
+}
+
+/// The same without waiting for the device. The caller checks the loss before it keeps the model.
+pub fn descend_unread<M: Module>(
+    model: &mut M,
+    optimiser: &mut ModuleOptimizer,
+    rate: f64,
+    loss: &Tensor<1>,
+) {
     let gradients = GradientsParams::from_grads(loss.backward(), model);
     *model = optimiser.step(rate, model.clone(), gradients);
-    Ok(value)
 }
 
 /// The share of the full learning rate at a step: a short rise for Adam to settle, then a fall over the second half.

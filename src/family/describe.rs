@@ -45,8 +45,13 @@ fn piece_shares(names: &[&Name]) -> FxHashMap<String, f32> {
     for name in names {
         let spelling = Spelling::of(name);
         let cuts = spelling.cuts();
-        let pieces = cuts.iter().tuple_combinations().map(|(&start, &end)| &spelling.label[start..end]);
-        let is_tidy = |piece: &&[char]| PIECE_LENGTHS.contains(&piece.len()) && piece[0] != '-' && piece[piece.len() - 1] != '-';
+        let pieces = cuts
+            .iter()
+            .array_combinations()
+            .map(|[&start, &end]| &spelling.label[start..end]);
+        let is_tidy = |piece: &&[char]| {
+            PIECE_LENGTHS.contains(&piece.len()) && piece[0] != '-' && piece[piece.len() - 1] != '-'
+        };
         for piece in pieces.filter(is_tidy).sorted_unstable().dedup() {
             *shares.entry(String::from_iter(piece)).or_default() += 1.0 / names.len() as f32;
         }
@@ -155,8 +160,14 @@ impl Portrait {
         if let Some(fragment) = self.leading(&self.fragments, 0.4) {
             return format!("Names with “{fragment}”{under}");
         }
-        let notable = self.fragments.iter().take(2).filter(|(_, count)| self.share(*count) > 0.06);
-        let notable = notable.map(|(fragment, _)| format!("“{fragment}”")).join(" or ");
+        let notable = self
+            .fragments
+            .iter()
+            .take(2)
+            .filter(|(_, count)| self.share(*count) > 0.06);
+        let notable = notable
+            .map(|(fragment, _)| format!("“{fragment}”"))
+            .join(" or ");
         if !notable.is_empty() {
             return format!("{}{under}, some with {notable}", usual.style);
         }

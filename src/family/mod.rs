@@ -18,7 +18,7 @@ mod spelling;
 pub use atlas::Atlas;
 pub use describe::{Portrait, Share, portray};
 pub use grouping::{Family, Grouping, MAX_FAMILIES, Recipe};
-pub use kmeans::Placement;
+
 pub use series_table::{Series, find_series};
 pub use spelling::Spelling;
 

@@ -57,7 +57,9 @@ impl<'a> Spelling<'a> {
 
     /// The label's ends, and each place between two words, digits or loose letters.
     pub fn cuts(&self) -> Vec<usize> {
-        std::iter::once(0).chain(self.pieces.iter().map(|piece| piece.range().end)).collect()
+        std::iter::once(0)
+            .chain(self.pieces.iter().map(|piece| piece.range().end))
+            .collect()
     }
 
     pub fn hash(&self, range: Range<usize>) -> WordHash {

@@ -51,12 +51,17 @@ impl Days {
             .filter(|cell| !cell.trim().is_empty())
             .take(SAMPLED_CELLS)
             .collect();
-        let is_day = |cell: &&str| parse(cell, Order::DayFirst).or(parse(cell, Order::MonthFirst)).is_some();
+        let is_day = |cell: &&str| {
+            parse(cell, Order::DayFirst)
+                .or(parse(cell, Order::MonthFirst))
+                .is_some()
+        };
         // Most columns are ruled out by their first cells.
         if !cells.iter().take(GLANCED_CELLS).any(is_day) {
             return None;
         }
-        let read_as = |order| -> Vec<Date> { cells.iter().filter_map(|cell| parse(cell, order)).collect() };
+        let read_as =
+            |order| -> Vec<Date> { cells.iter().filter_map(|cell| parse(cell, order)).collect() };
         let day_first = read_as(Order::DayFirst);
         let month_first = read_as(Order::MonthFirst);
         if 2 * day_first.len().max(month_first.len()) <= cells.len() {
@@ -80,8 +85,12 @@ impl Days {
     /// The same, where a plain number is no day.
     pub fn spelled_out<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
         Self::by(cells, |cell, order| {
-            { let may_be_one = cell.len() >= SHORTEST_DAY && cell.parse::<f64>().is_err();
- if may_be_one { any_day(cell, order) } else { None } }
+            let may_be_one = cell.len() >= SHORTEST_DAY && cell.parse::<f64>().is_err();
+            if may_be_one {
+                any_day(cell, order)
+            } else {
+                None
+            }
         })
     }
 

@@ -109,9 +109,9 @@ impl Comparison {
 
 /// Some of the [`EXTENDED`] learners, with their calibration and loss in cross-validation.
 struct Ensemble {
- set: Vec<usize>,
- calibration: Calibration,
- loss: f32,
+    set: Vec<usize>,
+    calibration: Calibration,
+    loss: f32,
 }
 
 impl Examples {
@@ -185,10 +185,16 @@ impl Examples {
         let is_for_training = |group: Group| !group.is_held_out();
         let plain = self.rows(|_| true);
         let mut spelled = self.rows(|_| true).with_spelling(names, is_for_training);
-        let mut ensemble = spelled.rows(is_for_training).best_ensemble(seed, progress)?;
+        let mut ensemble = spelled
+            .rows(is_for_training)
+            .best_ensemble(seed, progress)?;
         // Beside a table's own columns, the characters of a few thousand names can be mere noise.
         let mut uses_spelling = true;
-        if plain.features.iter().any(|feature| matches!(feature.origin, Origin::Column(_))) {
+        if plain
+            .features
+            .iter()
+            .any(|feature| matches!(feature.origin, Origin::Column(_)))
+        {
             let without = plain.rows(is_for_training).best_ensemble(seed, progress)?;
             if without.loss <= ensemble.loss {
                 uses_spelling = false;
@@ -196,7 +202,9 @@ impl Examples {
                 spelled = plain;
             }
         }
-        let Ensemble { set, calibration, .. } = ensemble;
+        let Ensemble {
+            set, calibration, ..
+        } = ensemble;
         let training = spelled.rows(is_for_training);
         let (titles, learners): (Vec<_>, Vec<_>) = set.iter().map(|&at| EXTENDED[at]).unzip();
         let model = Model::train(&training, Scaling::MinMax, &learners, seed, progress)?;
@@ -204,7 +212,11 @@ impl Examples {
         let entry = spelled
             .rows(Group::is_held_out)
             .measure(title, model, Some(calibration));
-        let all = if uses_spelling { self.with_spelling(names, |_| true) } else { self };
+        let all = if uses_spelling {
+            self.with_spelling(names, |_| true)
+        } else {
+            self
+        };
         Ok((
             entry,
             Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
@@ -303,9 +315,15 @@ impl Examples {
             };
             let means = places.iter().map(mean).collect_vec();
             let calibration = Calibration::fit(&means, &self.bad);
-            Ensemble { loss: calibration.loss(&means, &self.bad), set, calibration }
+            Ensemble {
+                loss: calibration.loss(&means, &self.bad),
+                set,
+                calibration,
+            }
         });
-        tried.min_by(|a, b| a.loss.total_cmp(&b.loss)).context("There is no learner")
+        tried
+            .min_by(|a, b| a.loss.total_cmp(&b.loss))
+            .context("There is no learner")
     }
 }
 

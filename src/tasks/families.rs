@@ -8,14 +8,16 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::devices::{Job, Picker, Work};
 use super::forecast::StoredForecast;
 use super::home::Home;
 use super::lists::{Lists, Subject};
-use crate::compute::{Choice, Curves};
+use crate::compute::{Choice, Curves, Hardware};
 use crate::family::{Family, Grouping, Recipe};
 use crate::import::Input;
 use crate::name::Name;
-use crate::panics::guarded;
+use crate::vision::Preset;
+
 use crate::progress::{Latest, Progress};
 use crate::project::{List, ListId, Project, Purpose, Slot};
 
@@ -105,7 +107,7 @@ impl Families {
         progress: &Progress,
     ) -> Result<Self> {
         let find = || Grouping::find(names, recipe, device, live, progress);
-        let (grouping, curves) = rayon::scope(|_| guarded(find))?;
+        let (grouping, curves) = super::on_device(&Hardware::choose(device)?, find)?;
         Ok(Self {
             list: String::new(),
             recipe,
@@ -113,6 +115,21 @@ impl Families {
             curves,
             is_edited: false,
         })
+    }
+
+    /// Only the paper's K-means runs on a card.
+    pub fn find_on(
+        names: Vec<Name>,
+        recipe: Recipe,
+        picker: &Picker,
+        live: &Latest<Curves>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let device = match recipe.preset {
+            Preset::Paper => picker.choice_for(Job(Work::KMeans, names.len() as f64), progress)?,
+            Preset::Laptop => Choice::Cpu,
+        };
+        Self::find(names, recipe, device, live, progress)
     }
 
     /// Those that the project has for the list. If it has none, the default ones are found and kept.

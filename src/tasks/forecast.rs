@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::devices::{Job, Work};
 use super::lists::Subject;
 use super::on_device;
 use super::study::number_cell;
@@ -83,6 +84,19 @@ impl Prediction {
             project.store_json(Slot::Forecast, &stored, subject.list)
         })
     }
+}
+
+/// SeqGAN's part of it, which is all that a card can do.
+pub fn job_of(plan: &Plan, known: &Grouping) -> Job {
+    let names = match plan.family {
+        _ if !plan.uses(Method::Seqgan) => 0,
+        Some(_) => known.members(plan.family).len(),
+        None => known.names().len(),
+    };
+    Job(
+        Work::Seqgan,
+        (plan.schedule.passes() * names.min(plan.most_learnt()) + plan.count) as f64,
+    )
 }
 
 /// A project lends the generators that it has, and keeps the new ones even if the work is cancelled.

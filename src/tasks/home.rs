@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::devices::Rates;
 use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::project::EXTENSION;
 
+const PREFERENCES: &str = "preferences.json";
+const RATES: &str = "devices.json";
 const RECENT_PROJECTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,18 +71,32 @@ impl Home {
         self.0.join("stamps")
     }
 
-    /// The defaults if there are none yet, or they cannot be read.
+    /// The default if there is none yet, or it cannot be read.
+    fn read<T: DeserializeOwned + Default>(&self, file: &str) -> T {
+        let bytes = std::fs::read(self.0.join(file)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    fn write(&self, file: &str, value: &impl Serialize) -> Result<()> {
+        crate::export::save(&self.file(file)?, |out| {
+            Ok(serde_json::to_writer_pretty(out, value)?)
+        })
+    }
+
     pub fn preferences(&self) -> Preferences {
-        std::fs::read(self.0.join("preferences.json"))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default()
+        self.read(PREFERENCES)
     }
 
     pub fn save(&self, preferences: &Preferences) -> Result<()> {
-        crate::export::save(&self.file("preferences.json")?, |out| {
-            Ok(serde_json::to_writer_pretty(out, preferences)?)
-        })
+        self.write(PREFERENCES, preferences)
+    }
+
+    pub fn rates(&self) -> Rates {
+        self.read(RATES)
+    }
+
+    pub fn save_rates(&self, rates: &Rates) -> Result<()> {
+        self.write(RATES, rates)
     }
 
     pub fn project(&self, stem: &str) -> Result<PathBuf> {

@@ -7,6 +7,7 @@ pub mod campaigns;
 pub mod check;
 pub mod compare;
 pub mod decide;
+pub mod devices;
 pub mod evidence;
 pub mod example;
 pub mod export;
@@ -40,7 +41,8 @@ use anyhow::Result;
 use crate::compute::{DeviceFailed, Hardware, ReadFailed};
 use crate::panics::{Panicked, guarded};
 
-/// A lost card or exhausted memory comes out of wgpu as a panic or a failed read. Both become [`DeviceFailed`].
+/// A lost card or exhausted memory comes out of wgpu as a panic or a failed read. Both become a
+/// [`DeviceFailed`], with what wgpu said as its cause.
 pub fn on_device<T: Send>(
     hardware: &Hardware,
     work: impl FnOnce() -> Result<T> + Send,

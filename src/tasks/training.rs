@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
+use super::devices::{Job, Work};
 use super::on_device;
 use super::vision::Models;
 use crate::compute::{Checkpoint, Curves, Hardware};
@@ -85,6 +86,26 @@ pub fn course_of(checkpoint: &[u8]) -> Result<Course> {
     Ok(Checkpoint::<Either>::from_bytes(checkpoint)?.about.course)
 }
 
+fn job_of(network: Network, preset: Preset, steps: usize) -> Job {
+    // Billions of multiplications in a step, from the paper's tables.
+    let (work, a_step) = match (preset, network) {
+        (Preset::Laptop, _) => (Work::SlimNetworks, 1.0),
+        (Preset::Paper, Network::PhishGan) => (Work::PaperNetworks, 1000.0),
+        (Preset::Paper, Network::Identifier) => (Work::PaperNetworks, 40.0),
+    };
+    Job(work, a_step * steps as f64)
+}
+
+/// Each scenario trains the Identifier twice.
+pub fn job_of_scenarios(plans: &[scenarios::Plan]) -> Job {
+    let preset = plans.first().map(|plan| plan.preset).unwrap_or_default();
+    job_of(
+        Network::Identifier,
+        preset,
+        plans.iter().map(|plan| 2 * plan.steps).sum(),
+    )
+}
+
 impl Plan {
     pub fn steps(&self) -> usize {
         self.steps.unwrap_or(match (self.beginning, self.network) {
@@ -92,6 +113,24 @@ impl Plan {
             (_, Network::PhishGan) => GanTrainer::default_steps(self.preset),
             (_, Network::Identifier) => IdentifierTrainer::default_steps(self.preset),
         })
+    }
+
+    /// What is left to do. `checkpoint` is needed only to resume.
+    pub fn job(&self, models: &Models, checkpoint: Option<&[u8]>) -> Job {
+        let (preset, steps) = match (self.beginning, checkpoint.map(course_of)) {
+            (Beginning::Resume, Some(Ok(course))) => (
+                course.preset,
+                self.steps
+                    .unwrap_or(course.steps)
+                    .saturating_sub(course.done),
+            ),
+            (Beginning::FineTune, _) => (
+                course_of(models.weights(self.network)).map_or(self.preset, |course| course.preset),
+                self.steps(),
+            ),
+            _ => (self.preset, self.steps()),
+        };
+        job_of(self.network, preset, steps)
     }
 
     /// `checkpoint` is needed only to resume.

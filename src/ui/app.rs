@@ -248,9 +248,7 @@ impl App {
                 set_appearance(&shell.ctx, appearance);
                 shell.change_preferences(|preferences| preferences.appearance = appearance);
             }
-            (Command::Device(choice), _) => {
-                shell.change_preferences(|preferences| preferences.device = choice);
-            }
+            (Command::Devices, _) => shell.ask(dialogs::Devices::default()),
             (Command::SaveLog, _) => dialogs::save_log(shell),
             (Command::Quit, _) => shell.ctx.send_viewport_cmd(ViewportCommand::Close),
             (_, None) => {}

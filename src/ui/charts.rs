@@ -302,7 +302,11 @@ fn with_honest_axis(plot: Plot<'_>, values: impl Iterator<Item = f32>, scale: f6
 }
 
 fn in_a_legend(name: &str) -> String {
-    if name.chars().count() > 24 { format!("{name:.23}…") } else { name.to_owned() }
+    if name.chars().count() > 24 {
+        format!("{name:.23}…")
+    } else {
+        name.to_owned()
+    }
 }
 
 /// Extends the axis past the points at `xs`, so that the legend covers none of them.

@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Button, Context, Frame, Margin, Panel, ProgressBar, RichText, Ui, vec2};
 
-use super::command::{Command, DEVICES, PROJECT_MENU, submenus};
+use super::command::{Command, PROJECT_MENU, submenus};
 use super::jobs::Job;
 use super::screens::Screen;
 use super::shell::{Request, Shell};
 use super::store::{Store, project_name};
 use super::theme::{self, L, M, S, XS, palette};
 use super::widgets::{self, caption, clipped, named, on_the_right};
+use crate::compute::Choice;
 use crate::name::inert;
 use crate::progress::roughly;
 
@@ -148,19 +149,15 @@ pub fn status_bar_ui(ui: &mut Ui, shell: &mut Shell, store: Option<&Store>) {
 }
 
 fn device_ui(ui: &mut Ui, shell: &mut Shell) {
-    let device = shell
-        .hardware()
-        .map_or("No device".to_owned(), |hardware| hardware.name.clone());
+    let device = match shell.hardware() {
+        _ if shell.preferences.device == Choice::Auto => "The fastest device".to_owned(),
+        Some(hardware) => hardware.name.clone(),
+        None => "No device".to_owned(),
+    };
     let button = Button::new(RichText::new(format!("{device} ▾")).small().weak()).frame(false);
-    let (menu, _) = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
-        for command in DEVICES {
-            let is_chosen = command == Command::Device(shell.preferences.device);
-            if ui.radio(is_chosen, command.title()).clicked() {
-                shell.run(command);
-            }
-        }
-    });
-    named(menu, "Device for models");
+    if named(ui.add(button), "Device for models").clicked() {
+        shell.run(Command::Devices);
+    }
 }
 
 fn lookups_ui(ui: &mut Ui, shell: &mut Shell) {

@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::screens::Screen;
-use crate::compute::Choice;
+
 use crate::project::Status;
 use crate::tasks::home::Appearance;
 
@@ -52,7 +52,7 @@ pub enum Command {
     SavePicture,
     Go(Screen),
     Appearance(Appearance),
-    Device(Choice),
+    Devices,
     Quit,
 }
 
@@ -90,12 +90,6 @@ pub const ROW_MENU: [&[Command]; 5] = [
     &[LookUp, Takedown, SavePicture, Export],
 ];
 
-pub const DEVICES: [Command; 3] = [
-    Device(Choice::Auto),
-    Device(Choice::Gpu),
-    Device(Choice::Cpu),
-];
-
 pub const STATUSES: [Status; 6] = [
     Status::Confirmed,
     Status::Watching,
@@ -130,7 +124,7 @@ pub fn submenus() -> Vec<(&'static str, Vec<Command>)> {
         ("Share", vec![Report, Takedown, Present]),
         ("This screen", vec![Search, Export, SavePicture]),
         ("Go to", Screen::all().map(Go).collect()),
-        ("Device", DEVICES.to_vec()),
+        ("Models", vec![Devices]),
         (
             "Appearance",
             [Appearance::System, Appearance::Light, Appearance::Dark]
@@ -200,9 +194,7 @@ impl Command {
             Self::Appearance(Appearance::System) => "As the system",
             Self::Appearance(Appearance::Light) => "Light",
             Self::Appearance(Appearance::Dark) => "Dark",
-            Device(Choice::Auto) => "The fastest device",
-            Device(Choice::Gpu) => "The graphics card",
-            Device(Choice::Cpu) => "The processor",
+            Devices => "Where models run…",
             Quit => "Quit",
         }
     }

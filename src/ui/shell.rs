@@ -16,6 +16,7 @@ use super::store::Store;
 use crate::compute::{Choice, DeviceFailed, Hardware};
 use crate::progress::Progress;
 use crate::project::{Filter, Project};
+use crate::tasks::devices::Picker;
 use crate::tasks::home::{Home, Preferences};
 use crate::tasks::message;
 
@@ -47,7 +48,7 @@ pub struct Shell {
 /// Work on a device, which returns what to tell the user.
 /// The flag is set when it is tried again on the processor, after the graphics card failed.
 pub type Computation =
-    Arc<dyn Fn(&mut Project, &Hardware, bool, &Progress) -> Result<String> + Send + Sync>;
+    Arc<dyn Fn(&mut Project, &Picker, bool, &Progress) -> Result<String> + Send + Sync>;
 
 impl Shell {
     pub fn request(&mut self, request: Request) {
@@ -114,7 +115,14 @@ impl Shell {
         jobs.any(|job| job.name == name && job.project.as_ref() == Some(&store.path))
     }
 
-    /// The chosen device, once it has been found.
+    pub fn picker(&self) -> Picker {
+        Picker {
+            choice: self.preferences.device,
+            home: Some(self.home.clone()),
+        }
+    }
+
+    /// The chosen device for small jobs, once it has been found.
     pub fn hardware(&mut self) -> Option<Arc<Hardware>> {
         let choice = self.preferences.device;
         self.hardware
@@ -156,8 +164,12 @@ impl Shell {
         title: &'static str,
         work: Computation,
     ) {
+        let picker = Picker {
+            choice,
+            ..self.picker()
+        };
         let job = self.start_in(store, title, move |project, progress| {
-            match work(project, &Hardware::choose(choice)?, again, progress) {
+            match work(project, &picker, again, progress) {
                 Err(error) if error.is::<DeviceFailed>() => Ok(Event::DeviceFailed {
                     why: message(&error),
                     title,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use burn::Tensor;
 use burn::module::Module;
 use burn::optim::{AdamConfig, ModuleOptimizer};
@@ -15,7 +15,8 @@ use super::networks::{Reader, Unet};
 use super::pairs::Studio;
 use super::phishgan::{GanAbout, Method, PhishGan};
 use super::{Course, Preset, Trainer};
-use crate::compute::{Checkpoint, descend, finite, logistic_loss, values, weights};
+use crate::compute::fused::is_processor;
+use crate::compute::{Checkpoint, Diverged, descend_unread, logistic_loss, values, weights};
 
 struct Recipe {
     batch: usize,
@@ -52,7 +53,17 @@ pub struct GanTrainer {
     discriminators: Vec<Reader>,
     optimisers: [ModuleOptimizer; 2],
     since_start: usize,
+    next_batch: Option<Batch>,
 }
+
+struct Batch {
+    plain: Tensor<4>,
+    variant: Tensor<4>,
+    noise: Option<Tensor<4>>,
+}
+
+/// The curves that each step adds to.
+const MEASURED: [&str; 4] = ["likeness", "generator", "accuracy", "discriminator"];
 
 fn logits(discriminator: &Reader, images: Tensor<4>) -> Tensor<1> {
     discriminator.forward(images).reshape([-1])
@@ -132,49 +143,53 @@ impl GanTrainer {
             discriminators,
             optimisers,
             since_start: 0,
+            next_batch: None,
         })
     }
 
-    fn gan(&self, generator: Unet) -> PhishGan {
-        PhishGan {
-            preset: self.about.course.preset,
-            method: self.about.method,
-            generator,
-        }
-    }
-}
-
-impl Trainer for GanTrainer {
-    fn course(&self) -> &Course {
-        &self.about.course
-    }
-
-    fn step(&mut self) -> Result<()> {
+    /// For the next step.
+    fn draw_batch(&self) -> Batch {
         let GanAbout { method, ref course } = self.about;
-        let (recipe, rng, device) = (recipe(course.preset), &mut course.rng(), &self.device);
+        let Recipe { batch, width, .. } = recipe(course.preset);
+        let rng = &mut course.rng();
         let mut draw = || {
-            let seeds: Vec<Rng> = (0..recipe.batch).map(|_| rng.fork()).collect();
+            let seeds: Vec<Rng> = (0..batch).map(|_| rng.fork()).collect();
             seeds
                 .into_par_iter()
-                .map(|mut rng| self.studio.pair(&course.brands, recipe.width, &mut rng))
+                .map(|mut rng| self.studio.pair(&course.brands, width, &mut rng))
                 .collect::<Vec<_>>()
         };
         let pairs = draw();
         let unpaired = (method == Method::CycleGan).then(draw);
-        let plain = Strip::batch(pairs.iter().map(|pair| &pair.plain), recipe.width, device);
-        let variant = Strip::batch(
-            unpaired
-                .as_ref()
-                .unwrap_or(&pairs)
-                .iter()
-                .map(|pair| &pair.variant),
-            recipe.width,
-            device,
-        );
+        let plain = Strip::batch(pairs.iter().map(|pair| &pair.plain), width, &self.device);
+        let variants = unpaired
+            .as_ref()
+            .unwrap_or(&pairs)
+            .iter()
+            .map(|pair| &pair.variant);
+        let variant = Strip::batch(variants, width, &self.device);
         let marks: Vec<_> = pairs.into_iter().map(|pair| pair.noise).collect();
         let noise =
             self.gan(self.generators[0].clone())
-                .noise(&marks, recipe.width, 1.0, rng, device);
+                .noise(&marks, width, 1.0, rng, &self.device);
+        Batch {
+            plain,
+            variant,
+            noise,
+        }
+    }
+
+    /// Takes a step with each side. Returns what is [`MEASURED`], still on the device.
+    fn learn(
+        &mut self,
+        Batch {
+            plain,
+            variant,
+            noise,
+        }: Batch,
+    ) -> Tensor<1> {
+        let GanAbout { method, ref course } = self.about;
+        let recipe = recipe(course.preset);
         let apply = |direction: usize, images: &Tensor<4>| {
             self.generators[direction].forward(images.clone(), noise.clone())
         };
@@ -224,29 +239,52 @@ impl Trainer for GanTrainer {
                     / 2.0;
             judging = judging + logistic_loss(of_real, true) + logistic_loss(of_made, false);
         }
-        let measured = [
-            ("likeness", finite(&likeness)?),
-            ("generator", finite(&fooling)?),
-            ("accuracy", values(right)?[0] / self.generators.len() as f32),
-        ];
+        let accuracy = right / self.generators.len() as f32;
+        let measured = [&likeness, &fooling, &accuracy, &judging]
+            .map(|value| value.clone().without_autodiff());
         let rate = course.rate(recipe.rate, self.since_start);
         let [of_generators, of_discriminators] = &mut self.optimisers;
-        descend(
+        descend_unread(
             &mut self.generators,
             of_generators,
             rate,
-            likeness * weight + fooling,
-        )?;
-        let judged = descend(
+            &(likeness * weight + fooling),
+        );
+        descend_unread(
             &mut self.discriminators,
             of_discriminators,
             rate.min(4e-4),
-            judging,
-        )?;
+            &judging,
+        );
+        Tensor::cat(measured.into(), 0)
+    }
 
+    fn gan(&self, generator: Unet) -> PhishGan {
+        PhishGan {
+            preset: self.about.course.preset,
+            method: self.about.method,
+            generator,
+        }
+    }
+}
+
+impl Trainer for GanTrainer {
+    fn course(&self) -> &Course {
+        &self.about.course
+    }
+
+    fn step(&mut self) -> Result<()> {
+        let batch = self.next_batch.take().unwrap_or_else(|| self.draw_batch());
+        let measured = self.learn(batch);
+        self.about.course.done += 1;
+        self.since_start += 1;
+        // A card is still at work on this step, so the next batch costs nothing now.
+        if !is_processor(&self.device) {
+            self.next_batch = Some(self.draw_batch());
+        }
         let course = &mut self.about.course;
-        (course.done, self.since_start) = (course.done + 1, self.since_start + 1);
-        for (name, value) in measured.into_iter().chain([("discriminator", judged)]) {
+        for (name, value) in MEASURED.into_iter().zip(values(measured)?) {
+            ensure!(value.is_finite(), Diverged);
             course.curves.add(name, course.done, value);
         }
         Ok(())

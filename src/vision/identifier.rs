@@ -13,7 +13,7 @@ use super::encoding::Encoding;
 use super::networks::{Reader, SLICE};
 use super::{Course, Preset};
 use crate::compute::matrix::Matrix;
-use crate::compute::{Checkpoint, DamagedWeights, values};
+use crate::compute::{Checkpoint, values};
 use crate::glyph::Fonts;
 
 /// What it is shown as examples of a disguised name.
@@ -60,7 +60,7 @@ pub struct Identifier {
 impl Identifier {
     pub const SHIPPED: &[u8] = include_bytes!("../../assets/identifier.weights");
 
-    pub fn load(bytes: &[u8], device: &Device) -> Result<Self, DamagedWeights> {
+    pub fn load(bytes: &[u8], device: &Device) -> anyhow::Result<Self> {
         let checkpoint = Checkpoint::<IdentifierAbout>::from_bytes(bytes)?;
         let (preset, threshold) = (checkpoint.about.course.preset, checkpoint.about.threshold);
         Ok(Self {

@@ -11,7 +11,7 @@ use super::canvas::{HEIGHT, Placement, Strip, WIDTH};
 use super::networks::Unet;
 use super::pairs::{Noise, Studio};
 use super::{Course, Preset};
-use crate::compute::{Checkpoint, DamagedWeights, normal, tensor};
+use crate::compute::{Checkpoint, normal, tensor};
 use crate::glyph::FontId;
 
 #[derive(
@@ -65,7 +65,7 @@ impl PhishGan {
         }
     }
 
-    pub fn load(bytes: &[u8], device: &Device) -> Result<Self, DamagedWeights> {
+    pub fn load(bytes: &[u8], device: &Device) -> anyhow::Result<Self> {
         let checkpoint = Checkpoint::<GanAbout>::from_bytes(bytes)?;
         let blank = Self::untrained(&checkpoint.about, &mut Rng::with_seed(0), device);
         Ok(Self {

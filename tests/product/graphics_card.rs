@@ -4,6 +4,7 @@ use glyphwatch::compute::{Choice, Hardware};
 use glyphwatch::glyph::Fonts;
 use glyphwatch::tasks::training::{Beginning, Network, Plan};
 use glyphwatch::tasks::vision::{Drawing, Models, fakes};
+use glyphwatch::vision::Preset;
 
 pub fn both() -> [Hardware; 2] {
     [Choice::Cpu, Choice::Gpu].map(|choice| Hardware::choose(choice).unwrap())
@@ -94,72 +95,112 @@ pub fn assert_same_direction(a: &[f32], b: &[f32]) {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn seqgan_gives_the_same_output_and_gradients() {
-    use burn::optim::SgdConfig;
-    use glyphwatch::compute::{descend, weights};
-    use glyphwatch::family::seqgan::{Discriminator, Generator, Tokens};
-    let names: Vec<glyphwatch::name::Name> = (0..40)
-        .map(|n| {
-            format!("{}{n}.com", &"casino"[..1 + n % 6])
-                .parse()
-                .unwrap()
-        })
-        .collect();
-    let tokens = Tokens::of(&Vec::from_iter(&names));
-    let sequences: Vec<_> = names
-        .iter()
-        .map(|name| tokens.spell(name).unwrap())
-        .collect();
-    let [cpu, gpu] = both().map(|hardware| {
-        let (rng, device) = (&mut fastrand::Rng::with_seed(1), &hardware.for_training());
-        let mut networks = (
-            Generator::new(&tokens, rng, device),
-            Discriminator::new(&tokens, rng, device),
-        );
-        let (written, verdicts, before) = (
-            networks.0.write(40, rng).unwrap(),
-            networks.1.judge(&sequences).unwrap(),
-            weights(&networks).unwrap(),
-        );
-        let loss =
-            networks.0.loss(&sequences, &[[0.01; 32]; 40]) + networks.1.logits(&sequences).sum();
-        descend(&mut networks, &mut SgdConfig::new().init(), 1.0, loss).unwrap();
-        (
-            written,
-            verdicts,
-            weights(&networks)
-                .unwrap()
-                .iter()
-                .zip(before)
-                .map(|(after, before)| before - after)
-                .collect::<Vec<f32>>(),
-        )
-    });
-    assert!(cpu.0.iter().zip(&gpu.0).filter(|(a, b)| a != b).count() <= 1);
-    for (cpu, gpu) in [(cpu.1, gpu.1), (cpu.2, gpu.2)] {
-        assert!(
-            cpu.iter()
-                .zip(&gpu)
-                .all(|(a, b)| (a - b).abs() < 1e-3 * (1.0 + a.abs()))
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs a graphics adapter"]
 fn clustering_and_prediction_run_on_the_card() {
     let (_, folder) = crate::families::world();
     assert_eq!(
         folder.ok("cluster list --preset paper --k 3 --device gpu"),
         folder.ok("cluster list --preset paper --k 3 --device cpu")
     );
-    folder.write("short", folder.list("names list")[..40].join("\n"));
-    assert_eq!(
-        folder
-            .list(
-                "predict short --method seqgan --k 1 --epochs 2 --rounds 0 --count 20 --device gpu"
-            )
-            .len(),
-        20
+    let (truth, _) = crate::families::world();
+    let made = folder.list("predict list --method seqgan --count 200 --rounds 2 --device gpu");
+    assert!(
+        made.iter().filter(|name| truth.contains(*name)).count() > 100,
+        "{made:?}"
     );
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_papers_identifier_takes_the_same_step() {
+    let models = Models::new(None, Fonts::bundled()).unwrap();
+    let plan = Plan {
+        network: Network::Identifier,
+        beginning: Beginning::Afresh,
+        preset: Preset::Paper,
+        seed: 1,
+        ..Plan::default()
+    };
+    let [cpu, gpu] = both().map(|hardware| {
+        let mut trainer = plan.trainer(&models, None, &hardware).unwrap();
+        trainer.step().unwrap();
+        trainer.course().curves.clone()
+    });
+    assert!(
+        !cpu.is_empty()
+            && cpu
+                .names()
+                .all(|name| (cpu.last(name).unwrap() - gpu.last(name).unwrap()).abs() < 2e-2),
+        "{cpu:?} {gpu:?}"
+    );
+}
+
+/// On one narrow image, since the paper's batch is minutes of work for a software adapter.
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_papers_phishgan_draws_the_same_and_learns() {
+    use burn::module::Module;
+    use glyphwatch::compute::{descend, tensor, values};
+    let [cpu, gpu] = both().map(|hardware| {
+        let device = &hardware.for_training();
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let mut network = glyphwatch::vision::Unet::new(Preset::Paper, true, rng, device);
+        let mut random = |shape: [usize; 4]| {
+            tensor(
+                (0..shape.iter().product()).map(|_| rng.f32()).collect(),
+                shape,
+                device,
+            )
+        };
+        let image = random([1, 40, 48, 1]);
+        let noise = random([1, 5, 3, 512]);
+        let drawn = values(network.valid().forward(
+            image.clone().without_autodiff(),
+            Some(noise.clone().without_autodiff()),
+        ))
+        .unwrap();
+        let mut optimiser = burn::optim::AdamConfig::new().init();
+        let losses = [(); 2].map(|()| {
+            let ink = network.forward(image.clone(), Some(noise.clone())).mean();
+            descend(&mut network, &mut optimiser, 2e-4, ink).unwrap()
+        });
+        assert!(losses[1] < losses[0], "{losses:?}");
+        drawn
+    });
+    assert!(cpu.iter().zip(&gpu).all(|(a, b)| (a - b).abs() < 1e-3));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn devices_are_timed_remembered_and_chosen_by_number() {
+    let folder = crate::support::Folder::with(&[]);
+    let measured = folder.ok("devices --measure");
+    assert_eq!(folder.ok("devices"), measured);
+    let rates: serde_json::Value =
+        serde_json::from_slice(&folder.read("home/devices.json")).unwrap();
+    let devices = rates.as_object().unwrap();
+    assert!(
+        devices.len() >= 2
+            && devices
+                .values()
+                .all(|rates| rates["seqgan"]["a_second"].as_f64().unwrap() > 0.0)
+    );
+    assert!(
+        !folder
+            .said("train phishgan --steps 1 --out w --device 1")
+            .contains("on Processor")
+    );
+    assert!(
+        folder
+            .said("train phishgan --steps 1 --out w")
+            .contains("on Processor")
+    );
+    folder.fails(
+        "train phishgan --steps 1 --out w --device 99",
+        "no graphics adapter 99",
+    );
+    let mut window = crate::window::protect(&folder);
+    window
+        .click("Device for models")
+        .see("SeqGAN, names a second")
+        .see_no("Not timed yet");
 }

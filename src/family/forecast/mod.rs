@@ -26,8 +26,6 @@ use crate::progress::{Latest, Progress, counted};
 
 pub const LEAST_NAMES: usize = 20;
 pub const MAX_PREDICTED: usize = 20_000_000;
-/// In the default blend SeqGAN adds few hits, and its small network learns no more from a larger sample.
-const QUICK_SAMPLE: usize = 50_000;
 /// The paper holds back one name in five.
 const HELD_BACK_ONE_IN: usize = 5;
 /// SeqGAN alone has no ranker to teach, and writes better for every name that it sees.
@@ -219,10 +217,8 @@ pub fn forecast(
     let mut watch = Watch::default();
     let mut sampled = Vec::new();
     if plan.uses(Method::Seqgan) {
-        let is_quick = plan.method == Method::Blend && !plan.schedule.is_as_published;
-        let most_learnt = if is_quick { QUICK_SAMPLE } else { usize::MAX };
         let job = seqgan::Job {
-            learnt: &split.learnt[..split.learnt.len().min(most_learnt)],
+            learnt: &split.learnt[..split.learnt.len().min(plan.most_learnt())],
             held_back: &split.held_back,
             taken: &listed,
             hidden: &hidden,

@@ -84,6 +84,17 @@ impl Default for Plan {
 }
 
 impl Plan {
+    /// How many names SeqGAN learns from.
+    pub fn most_learnt(&self) -> usize {
+        /// In the default blend it adds few hits, and its small network learns no more from a larger sample.
+        const QUICK_SAMPLE: usize = 50_000;
+        if self.method == Method::Blend && !self.schedule.is_as_published {
+            QUICK_SAMPLE
+        } else {
+            usize::MAX
+        }
+    }
+
     pub fn uses(&self, generator: Method) -> bool {
         self.method == Method::Blend || self.method == generator
     }

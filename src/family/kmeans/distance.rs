@@ -1,7 +1,5 @@
 //! The one step of clustering that differs between devices: finding each name's nearest centre.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use burn::Tensor;
 use burn::tensor::{Int, TensorData, module};
@@ -65,39 +63,13 @@ pub enum Placement {
 }
 
 impl Placement {
-    /// `auto` times both on the job, unless it is so small that waking the card would take longer than all of it.
-    pub(super) fn choose(choice: Choice, vectors: &Vectors, k: usize) -> Result<Self> {
-        let hardware = Hardware::choose(
-            if choice == Choice::Auto && vectors.rows() * k < 50_000_000 {
-                Choice::Cpu
-            } else {
-                choice
-            },
-        )?;
-        if !hardware.is_gpu {
-            return Ok(Self::Processor);
-        }
-        let (card, centres, rows) = (
-            Self::Card(hardware),
-            Centres::new(k, vectors.dimensions),
-            Vec::from_iter(0..vectors.rows().min(1 << 15)),
-        );
-        let time = |placement: &Self| {
-            let started = Instant::now();
-            placement
-                .nearest(vectors, &rows, &centres)
-                .map(|_| started.elapsed())
-        };
-        // The card's first run compiles its kernels.
-        Ok(
-            if choice == Choice::Gpu
-                || time(&card).and_then(|_| time(&card))? < time(&Self::Processor)?
-            {
-                card
-            } else {
-                Self::Processor
-            },
-        )
+    pub(super) fn choose(choice: Choice) -> Result<Self> {
+        let hardware = Hardware::choose(choice)?;
+        Ok(if hardware.is_gpu {
+            Self::Card(hardware)
+        } else {
+            Self::Processor
+        })
     }
 
     /// For each of `rows`, its nearest centre and the squared distance to it.

@@ -8,8 +8,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use self::distance::Centres;
-pub use self::distance::Placement;
+use self::distance::{Centres, Placement};
+
 use self::vectors::{Vectors, Vocabulary, split};
 use super::atlas::Distance;
 use crate::compute::{Choice, Curves};
@@ -180,7 +180,7 @@ pub fn group(
     let (rng, mut curves) = (&mut Rng::with_seed(seed), Curves::default());
     let mut run = Run {
         vectors: &vectors,
-        placement: Placement::choose(device, &vectors, k.unwrap_or(30))?,
+        placement: Placement::choose(device)?,
         judged: Vec::new(),
         progress,
     };

@@ -1,10 +1,12 @@
 //! The discriminator: a character CNN with two highway layers.
+//!
+//! It runs on the processor. A batch is less work than sending it to a card and back.
 
 use anyhow::Result;
 use burn::Tensor;
 use burn::module::{Module, Param};
+use burn::tensor::Device;
 use burn::tensor::activation::{leaky_relu, relu, sigmoid};
-use burn::tensor::{Device, Int, TensorData, module};
 use fastrand::Rng;
 use multiversion::multiversion;
 use rayon::prelude::*;
@@ -32,7 +34,8 @@ pub struct Discriminator {
 }
 
 impl Discriminator {
-    pub fn new(tokens: &Tokens, rng: &mut Rng, device: &Device) -> Self {
+    pub fn new(tokens: &Tokens, rng: &mut Rng) -> Self {
+        let device = &Device::flex().autodiff();
         Self {
             embedding: uniform_param([tokens.count(), EMBEDDING], 1.0, rng, device),
             filters: uniform_param(
@@ -62,13 +65,8 @@ impl Discriminator {
 
     /// Above zero for a name that it takes to be real.
     pub fn logits(&self, sequences: &[Sequence]) -> Tensor<1> {
-        let pool = if fused::is_processor(&self.embedding.device()) {
-            fused_pool
-        } else {
-            plain_pool
-        };
         let pooled = leaky_relu(
-            pool(self.table(), sequences) + self.bias.val().unsqueeze(),
+            fused_pool(self.table(), sequences) + self.bias.val().unsqueeze(),
             LEAK.into(),
         );
         let features = self
@@ -88,13 +86,8 @@ impl Discriminator {
     /// The chance that each is real.
     pub fn judge(&self, sequences: &[Sequence]) -> Result<Vec<f32>> {
         let judge = self.valid();
-        let batch = if fused::is_processor(&self.embedding.device()) {
-            1024
-        } else {
-            1 << 15
-        };
         Ok(sequences
-            .par_chunks(batch)
+            .par_chunks(1024)
             .map(|batch| values(sigmoid(judge.logits(batch))))
             .collect::<Result<Vec<_>>>()?
             .concat())
@@ -110,28 +103,7 @@ fn token(sequence: &Sequence, window: usize, tap: usize) -> u16 {
     sequence.at((window + tap).wrapping_sub(1))
 }
 
-/// Each filter's strongest answer anywhere in each name.
-fn plain_pool(table: Tensor<2>, sequences: &[Sequence]) -> Tensor<2> {
-    let (count, width) = (
-        sequences.len(),
-        sequences.iter().map(windows).max().unwrap_or(1),
-    );
-    let of_tap = |tap: usize| {
-        let tokens = sequences.iter().flat_map(|sequence| {
-            (0..width).map(move |window| i32::from(token(sequence, window, tap)))
-        });
-        let tokens = Tensor::<2, Int>::from_data(
-            TensorData::new(tokens.collect(), [count, width]),
-            &table.device(),
-        );
-        module::embedding(table.clone().narrow(1, tap * FEATURES, FEATURES), tokens)
-    };
-    (of_tap(0) + of_tap(1) + of_tap(2))
-        .max_dim(1)
-        .reshape([count, FEATURES])
-}
-
-/// The same for one name, and in which window.
+/// Each filter's strongest answer anywhere in the name, and in which window.
 #[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
 fn strongest(
     table: &[[[f32; FEATURES]; TAPS]],
@@ -188,7 +160,29 @@ fn fused_pool(table: Tensor<2>, sequences: &[Sequence]) -> Tensor<2> {
 
 #[cfg(test)]
 mod tests {
+    use burn::tensor::{Int, TensorData, module};
+
     use super::*;
+
+    fn plain_pool(table: Tensor<2>, sequences: &[Sequence]) -> Tensor<2> {
+        let (count, width) = (
+            sequences.len(),
+            sequences.iter().map(windows).max().unwrap_or(1),
+        );
+        let of_tap = |tap: usize| {
+            let tokens = sequences.iter().flat_map(|sequence| {
+                (0..width).map(move |window| i32::from(token(sequence, window, tap)))
+            });
+            let tokens = Tensor::<2, Int>::from_data(
+                TensorData::new(tokens.collect(), [count, width]),
+                &table.device(),
+            );
+            module::embedding(table.clone().narrow(1, tap * FEATURES, FEATURES), tokens)
+        };
+        (of_tap(0) + of_tap(1) + of_tap(2))
+            .max_dim(1)
+            .reshape([count, FEATURES])
+    }
 
     #[test]
     fn the_fused_pool_has_the_values_and_gradients_of_the_plain_one() {

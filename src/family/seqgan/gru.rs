@@ -78,6 +78,9 @@ fn exponentiate(scores: &mut [f32], bias: &[f32]) -> Vec<f32> {
     totals
 }
 
+/// Of the five parameters, in the order that [`Weights::new`] takes them.
+pub type Gradients = [Vec<f32>; 5];
+
 pub struct Weights<'a> {
     table: &'a [[f32; GATES]],
     from_state: Matrix<'a>,
@@ -157,11 +160,7 @@ impl<'a> Weights<'a> {
     }
 
     /// The weighted surprise, and its gradient for each of the five parameters.
-    pub fn learn(
-        &self,
-        sequences: &[Sequence],
-        weights: &[[f32; MAX_TOKENS]],
-    ) -> (f32, Vec<Vec<f32>>) {
+    pub fn learn(&self, sequences: &[Sequence], weights: &[[f32; MAX_TOKENS]]) -> (f32, Gradients) {
         // Longest first, so that the rows alive at each place are the first ones.
         let mut rows: Vec<usize> = (0..sequences.len()).collect();
         rows.sort_by_key(|&row| std::cmp::Reverse(sequences[row].tokens().len()));
@@ -230,7 +229,7 @@ impl<'a> Weights<'a> {
         let [of_table, of_from_state, of_state_bias] = self.back_through_time(&pass);
         (
             loss,
-            vec![
+            [
                 of_table,
                 of_from_state,
                 of_state_bias,

@@ -3,6 +3,8 @@
 mod discriminator;
 mod generator;
 mod gru;
+mod kernels;
+mod on_card;
 mod tokens;
 mod training;
 
@@ -11,6 +13,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use burn::module::Module;
 use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -19,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub use discriminator::Discriminator;
 pub use generator::Generator;
-pub use tokens::{Sequence, Tokens};
+pub use tokens::{MAX_TOKENS, Sequence, Tokens};
 
 use self::training::{Lesson, Show};
 use super::Family;
@@ -59,6 +62,16 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// The work for each name. An epoch of the judge is about two of the generator, and a round four.
+    pub fn passes(self) -> usize {
+        let judge_epochs = if self.rounds == 0 {
+            0
+        } else {
+            self.discriminator_epochs
+        };
+        self.epochs + 2 * judge_epochs + 4 * self.rounds
+    }
+
     /// Below 1, names are written with fewer slips.
     fn temperature(self) -> f32 {
         if self.is_as_published {
@@ -201,35 +214,27 @@ impl Job<'_> {
         let lessons = self.lessons();
         progress.begin("Training SeqGAN", lessons.iter().map(Lesson::work).sum());
         let (checkpoints, watched) = (Mutex::new(checkpoints), AtomicUsize::new(usize::MAX));
-        let taught = side_by_side(
-            lessons.len(),
-            if hardware.is_gpu {
-                1
+        let taught = side_by_side(lessons.len(), rayon::current_num_threads(), |at| {
+            let title = if lessons.len() > 1 {
+                format!("Training generator {} of {}", at + 1, lessons.len())
             } else {
-                rayon::current_num_threads()
-            },
-            |at| {
-                let title = if lessons.len() > 1 {
-                    format!("Training generator {} of {}", at + 1, lessons.len())
-                } else {
-                    "Training SeqGAN".to_owned()
-                };
-                // One generator has the charts until it is done.
-                let show = |stage: &str, own: &Watch| {
-                    if watched
-                        .compare_exchange(usize::MAX, at, Relaxed, Relaxed)
-                        .is_ok()
-                        || watched.load(Relaxed) == at
-                    {
-                        live.put(own.clone());
-                        progress.retitle(format!("{title} · {stage}"));
-                    }
-                };
-                let taught = self.taught(&lessons[at], hardware, &checkpoints, &show, progress);
-                _ = watched.compare_exchange(at, usize::MAX, Relaxed, Relaxed);
-                taught
-            },
-        )?;
+                "Training SeqGAN".to_owned()
+            };
+            // One generator has the charts until it is done.
+            let show = |stage: &str, own: &Watch| {
+                if watched
+                    .compare_exchange(usize::MAX, at, Relaxed, Relaxed)
+                    .is_ok()
+                    || watched.load(Relaxed) == at
+                {
+                    live.put(own.clone());
+                    progress.retitle(format!("{title} · {stage}"));
+                }
+            };
+            let taught = self.taught(&lessons[at], hardware, &checkpoints, &show, progress);
+            _ = watched.compare_exchange(at, usize::MAX, Relaxed, Relaxed);
+            taught
+        })?;
         watch.curves = taught
             .first()
             .map(|(_, curves)| curves.clone())
@@ -272,7 +277,7 @@ impl Job<'_> {
             )
         {
             progress.advance(lesson.work())?;
-            return Ok((generator, checkpoint.about));
+            return Ok((generator.valid(), checkpoint.about));
         }
         let (generator, curves) = lesson.teach(&hardware.for_training(), rng, show, progress)?;
         let checkpoint = Checkpoint::new(&curves).with(&generator)?.to_bytes()?;

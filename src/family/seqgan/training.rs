@@ -78,23 +78,13 @@ fn reinforce(
             *weight = (value - mean) / batch as f32;
         }
     }
-    let loss = generator.loss(&written, &weights);
+    let loss = generator.loss(&written, &weights)?;
     descend(generator, optimiser, rate, loss).map(|_| mean)
 }
 
 impl Lesson {
-    fn judge_epochs(&self) -> usize {
-        if self.schedule.rounds == 0 {
-            0
-        } else {
-            self.schedule.discriminator_epochs
-        }
-    }
-
-    /// In passes over one name. An epoch of the judge is about two, and a round four.
     pub fn work(&self) -> u64 {
-        ((self.schedule.epochs + 2 * self.judge_epochs() + 4 * self.schedule.rounds)
-            * self.learnt.len()) as u64
+        (self.schedule.passes() * self.learnt.len()) as u64
     }
 
     fn batch(&self) -> usize {
@@ -127,7 +117,7 @@ impl Lesson {
         training.pre_train()?;
         if self.schedule.rounds > 0 {
             let mut judge = Judge {
-                network: Discriminator::new(&self.tokens, training.rng, device),
+                network: Discriminator::new(&self.tokens, training.rng),
                 optimiser: AdaGradConfig::new().init(),
             };
             training.pre_train_judge(&mut judge)?;
@@ -163,7 +153,7 @@ impl Training<'_> {
         Ok(self.progress.advance(0)?)
     }
 
-    /// `work` is as [`Lesson::work`] counts it.
+    /// `work` is as [`Schedule::passes`] counts it.
     fn end_stage(&mut self, work: u64) -> Result<()> {
         let written = self
             .generator
@@ -188,7 +178,7 @@ impl Training<'_> {
             for batch in self.lesson.shuffled(self.rng).chunks(self.lesson.batch()) {
                 let tokens: usize = batch.iter().map(|name| name.tokens().len()).sum();
                 let weights = vec![[1.0 / tokens as f32; MAX_TOKENS]; batch.len()];
-                let loss = self.generator.loss(batch, &weights);
+                let loss = self.generator.loss(batch, &weights)?;
                 let loss = descend(&mut self.generator, &mut optimiser, rate, loss)?;
                 self.steps += 1;
                 self.chart("generator loss", self.steps, loss)?;

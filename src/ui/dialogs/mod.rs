@@ -2,6 +2,7 @@
 
 mod add_name;
 mod brand;
+mod devices;
 mod export;
 mod fonts;
 mod list_date;
@@ -19,6 +20,7 @@ use egui::{Context, Frame, Key, Modal, Modifiers, Popup, RichText, Ui};
 
 pub use add_name::AddName;
 pub use brand::BrandWords;
+pub use devices::Devices;
 pub use export::{export, export_findings, save_report, save_takedown};
 pub use fonts::{InstalledFonts, load_font, load_fonts};
 pub use list_date::ListDate;

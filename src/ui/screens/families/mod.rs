@@ -15,11 +15,12 @@ use self::narrowing::{Narrowed, Narrowing};
 use self::panel::Open;
 use super::list_picker::{ListPicker, SubjectPicker};
 use super::{View, offer};
-use crate::compute::{Choice, Curves, Hardware};
+use crate::compute::Curves;
 use crate::family::{MAX_FAMILIES, Recipe};
 use crate::name::{Name, inert};
 use crate::progress::{Latest, Progress, counted, grouped};
 use crate::project::{Edition, List, ListId, Project, Slot};
+use crate::tasks::devices::Picker;
 use crate::tasks::families::{Families, Titles};
 use crate::tasks::study::{Placing, Study};
 use crate::ui::command::Command;
@@ -85,14 +86,13 @@ impl FamiliesScreen {
         self.open = None;
         let recipe = self.recipe;
         let live = self.live.clone();
-        let chosen = shell.preferences.device;
+
         let list = list.clone();
-        let work = move |project: &mut Project, _: &Hardware, again: bool, progress: &Progress| {
-            let device = if again { Choice::Cpu } else { chosen };
-            let mut families = Families::find(
+        let work = move |project: &mut Project, picker: &Picker, _, progress: &Progress| {
+            let mut families = Families::find_on(
                 project.list_names(list.id)?,
                 recipe,
-                device,
+                picker,
                 &live,
                 progress,
             )?;

@@ -83,7 +83,8 @@ impl Relatives {
         };
         let summary = format!(
             "The closest {} among {} in {}. {WORTH} {}",
-            grouped(ranking.relatives.len()), counted(ranking.names_read, "name"),
+            grouped(ranking.relatives.len()),
+            counted(ranking.names_read, "name"),
             inert(&ranking.feeds),
             ranking.remark().unwrap_or_default()
         );

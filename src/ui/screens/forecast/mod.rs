@@ -10,13 +10,13 @@ use strum::IntoEnumIterator;
 
 use super::list_picker::{ListPicker, SubjectPicker};
 use super::{View, offer};
-use crate::compute::{Choice, Hardware};
 use crate::family::Family;
 use crate::family::forecast::{Aim, Method, Plan};
 use crate::family::seqgan::{Schedule, Watch};
 use crate::name::inert;
 use crate::progress::{Latest, Progress, counted};
 use crate::project::{Edition, List, ListId, Project, Slot};
+use crate::tasks::devices::Picker;
 use crate::tasks::families::{Families, Titles};
 use crate::tasks::forecast::{self, Evidence, Followed, StoredForecast};
 use crate::ui::command::Command;
@@ -77,13 +77,10 @@ impl ForecastScreen {
             .filter(|_| self.plan.aim == Aim::Next)
             .map(|list| list.id);
         let registered = self.registered.chosen(store).map(|list| list.id);
-        let plan = Plan {
-            device: shell.preferences.device,
-            ..self.plan.clone()
-        };
+        let plan = self.plan.clone();
         let live = self.live.clone();
         let list = list.clone();
-        let work = move |project: &mut Project, _: &Hardware, again: bool, progress: &Progress| {
+        let work = move |project: &mut Project, picker: &Picker, _, progress: &Progress| {
             let families = Families::of_list(project, &list, progress)?;
             let names = |list: Option<_>| list.map(|list| project.list_names(list)).transpose();
             let evidence = Evidence {
@@ -92,7 +89,7 @@ impl ForecastScreen {
                 registered: names(registered)?,
             };
             let plan = Plan {
-                device: if again { Choice::Cpu } else { plan.device },
+                device: picker.choice_for(forecast::job_of(&plan, &families.grouping), progress)?,
                 ..plan.clone()
             };
             let prediction = forecast::predict(evidence, &plan, Some(project), &live, progress)?;

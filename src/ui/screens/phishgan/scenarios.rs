@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Grid, Ui};
 use strum::EnumMessage;
 
-use crate::compute::Hardware;
 use crate::progress::Progress;
 use crate::project::{Project, Slot};
+use crate::tasks::devices::Picker;
 use crate::tasks::training::{self, SCENARIO_STEPS, ScenarioResults};
 use crate::ui::jobs::Stored;
 use crate::ui::shell::Shell;
@@ -31,10 +31,7 @@ impl Scenarios {
             );
             if primary_if(ui, !shell.is_running(store, JOB), "Run the three scenarios").clicked() {
                 let models = store.snapshot.models.clone();
-                let work = move |project: &mut Project,
-                                 hardware: &Hardware,
-                                 _,
-                                 progress: &Progress| {
+                let work = move |project: &mut Project, picker: &Picker, _, progress: &Progress| {
                     let plans =
                         [Lessons::PhishGan, Lessons::Plain, Lessons::Drawn].map(|lessons| Plan {
                             lessons,
@@ -42,6 +39,8 @@ impl Scenarios {
                             steps: SCENARIO_STEPS,
                             seed: 1,
                         });
+                    let hardware =
+                        &picker.hardware_for(training::job_of_scenarios(&plans), progress)?;
                     let results = training::run_scenarios(&plans, &models, hardware, progress)?;
                     project.store_json(Slot::Scenarios, &results, None)?;
                     Ok("Ran the three scenarios.".to_owned())

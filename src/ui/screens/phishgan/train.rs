@@ -6,9 +6,11 @@ use std::time::Duration;
 use egui::{CollapsingHeader, DragValue, Ui};
 use strum::{EnumMessage, IntoEnumIterator};
 
-use crate::compute::{Curves, Hardware};
+use crate::compute::Choice;
+use crate::compute::Curves;
 use crate::progress::{Latest, Progress, grouped, roughly};
 use crate::project::{Edition, Project};
+use crate::tasks::devices::Picker;
 use crate::tasks::training::{self, Beginning, Live, Network, Plan};
 use crate::ui::charts::{self, Chart};
 use crate::ui::dialogs::confirm_removal;
@@ -24,7 +26,7 @@ const JOB: &str = "Training";
 
 pub struct Train {
     plan: Plan,
-    estimate: Derived<(Plan, String), Duration>,
+    estimate: Derived<(Plan, Choice), (Duration, String)>,
     saved: Derived<(Network, Option<Edition>), Option<Course>>,
     live: Option<(Network, Arc<Latest<Live>>)>,
 }
@@ -45,31 +47,31 @@ impl Default for Train {
 
 fn start(shell: &mut Shell, store: &Store, plan: Plan, live: Arc<Latest<Live>>) {
     let models = store.snapshot.models.clone();
-    let work =
-        move |project: &mut Project, hardware: &Hardware, again: bool, progress: &Progress| {
-            let (network, checkpoint) = (plan.network, project.stored(plan.network.slots()[1])?);
-            let plan = if again && live.get().is_some() {
-                Plan {
-                    beginning: Beginning::Resume,
-                    ..plan.clone()
-                }
-            } else {
-                plan.clone()
-            };
-            let mut trainer = plan.trainer(&models, checkpoint.as_deref(), hardware)?;
-            training::run(
-                &mut *trainer,
-                network,
-                hardware,
-                Some(&live),
-                progress,
-                |checkpoint, finished| training::save_in(project, network, checkpoint, finished),
-            )?;
-            Ok(format!(
-                "This project now uses {} as just trained.",
-                network.title()
-            ))
+    let work = move |project: &mut Project, picker: &Picker, again: bool, progress: &Progress| {
+        let (network, checkpoint) = (plan.network, project.stored(plan.network.slots()[1])?);
+        let plan = if again && live.get().is_some() {
+            Plan {
+                beginning: Beginning::Resume,
+                ..plan.clone()
+            }
+        } else {
+            plan.clone()
         };
+        let hardware = &picker.hardware_for(plan.job(&models, checkpoint.as_deref()), progress)?;
+        let mut trainer = plan.trainer(&models, checkpoint.as_deref(), hardware)?;
+        training::run(
+            &mut *trainer,
+            network,
+            hardware,
+            Some(&live),
+            progress,
+            |checkpoint, finished| training::save_in(project, network, checkpoint, finished),
+        )?;
+        Ok(format!(
+            "This project now uses {} as just trained.",
+            network.title()
+        ))
+    };
     shell.compute(store, JOB, Arc::new(work));
 }
 
@@ -131,9 +133,9 @@ impl Train {
     }
 
     fn start_ui(&mut self, ui: &mut Ui, shell: &mut Shell, store: &Store, saved: Option<&Course>) {
-        let Some(hardware) = shell.hardware_ui(ui) else {
+        if shell.hardware_ui(ui).is_none() {
             return;
-        };
+        }
         let busy = shell.is_running(store, JOB);
         let (plan, models) = (
             Plan {
@@ -147,22 +149,20 @@ impl Train {
             },
             store.snapshot.models.clone(),
         );
-        // The number of steps does not change what a step takes.
-        let one_step = Plan {
-            steps: Some(1),
-            seed: 1,
-            ..plan.clone()
-        };
-        let key = (one_step.clone(), hardware.name.clone());
-        let name = hardware.name.clone();
-        let step = if busy {
-            None
-        } else {
-            self.estimate.get(ui.ctx(), &key, || {
-                move |progress| one_step.estimate(&models, &hardware, progress)
-            })
-        };
-        let step = step.filter(|_| !self.estimate.is_working());
+        let picker = shell.picker();
+        let mut timed = None;
+        if !busy {
+            timed = self
+                .estimate
+                .get(ui.ctx(), &(plan.clone(), picker.choice), || {
+                    let plan = plan.clone();
+                    move |progress| {
+                        let hardware = picker.hardware_for(plan.job(&models, None), progress)?;
+                        Ok((plan.estimate(&models, &hardware, progress)?, hardware.name))
+                    }
+                });
+        }
+        let step = timed.as_deref().filter(|_| !self.estimate.is_working());
         ui.horizontal_wrapped(|ui| {
             let mut begin = primary_if(
                 ui,
@@ -207,7 +207,7 @@ impl Train {
                     ui,
                     "Training. Pause or cancel it in the bar below; a checkpoint is kept.",
                 )),
-                (_, Some(step), _) => drop(muted(
+                (_, Some((step, name)), _) => drop(muted(
                     ui,
                     format!(
                         "About {} on {name}.",

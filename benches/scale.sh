@@ -44,9 +44,13 @@ for size in 75000 750000; do
   for format in table csv xlsx json list hosts rpz defender stix; do
     timed "export $format" names list --format $format --unconfirmed --out out
   done
-  timed "cluster" cluster list --k 15 --device "$device" --format list
+  timed "cluster" cluster list --device "$device" --format csv
+  timed "cluster, paper" cluster list --preset paper --k 15 --device "$device" --format list
+  names 70000 2 >today
+  timed "relatives among 70,000" relatives --known list today --format csv
+  timed "predict next" predict list --aim next --method patterns --count 25600 --format list
   for method in blend patterns seqgan enumeration; do
-    timed "predict $method" predict list --k 15 --count 25600 --method $method --device "$device" --format list
+    timed "predict $method" predict list --count 25600 --method $method --device "$device" --format list
   done
   timed "classify" classify list --format csv
 

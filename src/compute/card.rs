@@ -16,6 +16,8 @@ use burn_cubecl::{Cube, CubeDevice};
 
 use super::ReadFailed;
 
+pub type Quad = Vector<f32, Const<4>>;
+
 const THREADS_A_CUBE: usize = 64;
 /// WebGPU's limit on the cubes along one axis.
 const MOST_CUBES: usize = 65_535;

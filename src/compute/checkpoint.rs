@@ -13,6 +13,12 @@ const MAGIC: &[u8] = b"Glyphwatch weights 1\n";
 #[error("the weights are damaged, or belong to another kind of model")]
 pub struct DamagedWeights;
 
+fn are_finite(network: &impl Module) -> anyhow::Result<bool> {
+    Ok(super::weights(network)?
+        .iter()
+        .all(|weight| weight.is_finite()))
+}
+
 /// `About` is stored as JSON, so that it can gain fields.
 #[derive(Clone)]
 pub struct Checkpoint<About> {
@@ -28,7 +34,9 @@ impl<About> Checkpoint<About> {
         }
     }
 
+    /// Refuses weights that have diverged, so that they replace no good ones.
     pub fn with(mut self, network: &impl Module) -> anyhow::Result<Self> {
+        anyhow::ensure!(are_finite(network)?, super::Diverged);
         self.records
             .push(network.clone().into_record().into_bytes()?.to_vec());
         Ok(self)
@@ -42,11 +50,7 @@ impl<About> Checkpoint<About> {
             .and_then(|record| blank.try_load_record(record))
             .or(Err(DamagedWeights))?;
         // If they cannot be read back, the fault is the device's.
-        let weights = super::weights(&network)?;
-        anyhow::ensure!(
-            weights.iter().all(|weight| weight.is_finite()),
-            DamagedWeights
-        );
+        anyhow::ensure!(are_finite(&network)?, DamagedWeights);
         Ok(network)
     }
 

@@ -5,6 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use anyhow::{Context, Result, anyhow};
 use burn::tensor::{Device, DeviceKind};
 use burn_wgpu::WgpuBackend;
+use cubecl_environment::stream::{StreamPolicy, set_policy};
 use serde::{Deserialize, Serialize};
 use wgpu::{Backend, DeviceType};
 
@@ -141,6 +142,8 @@ impl Adapter {
 
     fn open(&self) -> Result<Hardware> {
         let opened = self.opened.get_or_init(|| {
+            // By default each thread gets a stream with memory of its own, and our work moves between threads.
+            set_policy(StreamPolicy::Single);
             let options = Device::wgpu_options()
                 .graphics_api(self.api)
                 .device_kind(self.kind.clone());

@@ -12,6 +12,7 @@ pub mod map;
 pub mod matrix;
 pub mod regression;
 mod side_by_side;
+pub mod sparse;
 pub mod trees;
 
 use anyhow::{Context, Result};

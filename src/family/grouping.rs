@@ -9,7 +9,8 @@ use rayon::slice::ParallelSliceMut;
 use serde::{Deserialize, Serialize};
 
 use super::{find_series, kmeans, mixture};
-use crate::compute::{Choice, Curves};
+use crate::compute::card::Card;
+use crate::compute::{Choice, Curves, Hardware};
 use crate::name::Name;
 use crate::progress::{Latest, Progress, counted};
 use crate::vision::Preset;
@@ -127,9 +128,10 @@ impl Grouping {
         );
         // The order decides what a seed draws.
         names.par_sort_unstable();
+        let card = Card::of(&Hardware::choose(device)?.device);
         let (mut groups, curves) = match preset {
-            Preset::Paper => kmeans::group(&names, k, device, seed, live, progress)?,
-            Preset::Laptop => mixture::group(&names, k, seed, live, progress)?,
+            Preset::Paper => kmeans::group(&names, k, card.as_ref(), seed, live, progress)?,
+            Preset::Laptop => mixture::group(&names, k, card.as_ref(), seed, live, progress)?,
         };
         let mut least = 1;
         if preset == Preset::Laptop && k.is_none() {
@@ -204,7 +206,8 @@ impl Grouping {
             .map(|&at| self.names[at].clone())
             .collect_vec();
         ensure!(names.len() >= 2, "One name cannot be split");
-        let (mut groups, _) = mixture::group(&names, Some(2), 1, &Latest::default(), progress)?;
+        let (mut groups, _) =
+            mixture::group(&names, Some(2), None, 1, &Latest::default(), progress)?;
         keep_series_together(&names, &mut groups);
         let halves = names.into_iter().zip(numbered_by_size(&groups, 1));
         let smaller = halves

@@ -116,16 +116,6 @@ impl Calibration {
     pub fn log_odds(self, score: f32) -> f32 {
         self.0[0] * score + self.0[1]
     }
-
-    /// The mean surprise at the truth. Lower is better.
-    pub fn loss(self, scores: &[f32], bad: &[bool]) -> f32 {
-        let surprise = |(&score, &bad): (&f32, &bool)| {
-            (self.log_odds(score) * if bad { -1.0 } else { 1.0 })
-                .exp()
-                .ln_1p()
-        };
-        scores.iter().zip(bad).map(surprise).sum::<f32>() / scores.len() as f32
-    }
 }
 
 #[cfg(test)]

@@ -33,26 +33,21 @@ const PAPER: [(&str, Learner); 3] = [
         },
     ),
 ];
-const EXTENDED: [(&str, Learner); 3] = [
-    (
-        "shallow boosting",
-        Learner::Boosting {
-            trees: 400,
-            depth: 3,
-            rate: 0.08,
-            share: 0.5,
-        },
-    ),
-    (
-        "deep boosting",
-        Learner::Boosting {
-            trees: 300,
-            depth: 6,
-            rate: 0.05,
-            share: 0.3,
-        },
-    ),
-    ("a forest", Learner::Forest { trees: 100 }),
+/// Their scores are averaged. Choosing among them by cross-validation varied with the seed, and gained nothing.
+const EXTENDED: [Learner; 3] = [
+    Learner::Boosting {
+        trees: 400,
+        depth: 3,
+        rate: 0.08,
+        share: 0.5,
+    },
+    Learner::Boosting {
+        trees: 300,
+        depth: 6,
+        rate: 0.05,
+        share: 0.3,
+    },
+    Learner::Forest { trees: 100 },
 ];
 
 #[derive(
@@ -105,13 +100,6 @@ impl Comparison {
             .get(self.chosen)
             .context("The project's model is damaged. Train it again")
     }
-}
-
-/// Some of the [`EXTENDED`] learners, with their calibration and loss in cross-validation.
-struct Ensemble {
-    set: Vec<usize>,
-    calibration: Calibration,
-    loss: f32,
 }
 
 impl Examples {
@@ -183,43 +171,18 @@ impl Examples {
         progress: &Progress,
     ) -> Result<(Entry, Model)> {
         let is_for_training = |group: Group| !group.is_held_out();
-        let plain = self.rows(|_| true);
-        let mut spelled = self.rows(|_| true).with_spelling(names, is_for_training);
-        let mut ensemble = spelled
-            .rows(is_for_training)
-            .best_ensemble(seed, progress)?;
-        // Beside a table's own columns, the characters of a few thousand names can be mere noise.
-        let mut uses_spelling = true;
-        if plain
-            .features
-            .iter()
-            .any(|feature| matches!(feature.origin, Origin::Column(_)))
-        {
-            let without = plain.rows(is_for_training).best_ensemble(seed, progress)?;
-            if without.loss <= ensemble.loss {
-                uses_spelling = false;
-                ensemble = without;
-                spelled = plain;
-            }
-        }
-        let Ensemble {
-            set, calibration, ..
-        } = ensemble;
+        let spelled = self.rows(|_| true).with_spelling(names, is_for_training);
         let training = spelled.rows(is_for_training);
-        let (titles, learners): (Vec<_>, Vec<_>) = set.iter().map(|&at| EXTENDED[at]).unzip();
-        let model = Model::train(&training, Scaling::MinMax, &learners, seed, progress)?;
-        let title = format!("Extended: {}", titles.join(", "));
+        let calibration = training.cross_validate(seed, progress)?;
+        let model = Model::train(&training, Scaling::MinMax, &EXTENDED, seed, progress)?;
+        let title = "Extended: boosted trees and a forest".to_owned();
         let entry = spelled
             .rows(Group::is_held_out)
             .measure(title, model, Some(calibration));
-        let all = if uses_spelling {
-            self.with_spelling(names, |_| true)
-        } else {
-            self
-        };
+        let all = self.with_spelling(names, |_| true);
         Ok((
             entry,
-            Model::train(&all, Scaling::MinMax, &learners, seed, progress)?,
+            Model::train(&all, Scaling::MinMax, &EXTENDED, seed, progress)?,
         ))
     }
 
@@ -278,52 +241,21 @@ impl Examples {
         }
     }
 
-    /// The set of extended learners that does best in cross-validation.
-    fn best_ensemble(&self, seed: u64, progress: &Progress) -> Result<Ensemble> {
-        let of_fold = |(fold, learner): (usize, Learner)| {
-            let model = Model::train(
-                &self.rows(|group| group.inner_fold() != fold),
-                Scaling::MinMax,
-                &[learner],
-                seed,
-                progress,
-            )?;
+    /// Calibrates the ensemble on scores that each row gets from one that never saw it.
+    fn cross_validate(&self, seed: u64, progress: &Progress) -> Result<Calibration> {
+        let of_fold = |fold: usize| {
+            let others = self.rows(|group| group.inner_fold() != fold);
+            let model = Model::train(&others, Scaling::MinMax, &EXTENDED, seed, progress)?;
             progress.advance(1)?;
-            Ok(self.rows(|group| group.inner_fold() == fold).scores(&model))
+            let own = self.rows(|group| group.inner_fold() == fold);
+            Ok((own.scores(&model), own.bad))
         };
-        let tasks = (0..FOLDS)
-            .cartesian_product(EXTENDED.map(|(_, learner)| learner))
-            .collect_vec();
-        let scores: Vec<Vec<f32>> = tasks
+        let folds: Vec<_> = (0..FOLDS)
             .into_par_iter()
-            .with_max_len(1)
             .map(of_fold)
             .collect::<Result<_>>()?;
-        // Each row's fold, and its position in that.
-        let mut filled = [0; FOLDS];
-        let mut places = Vec::new();
-        for fold in self.groups.iter().map(|group| group.inner_fold()) {
-            places.push((fold, filled[fold]));
-            filled[fold] += 1;
-        }
-        let tried = (0..EXTENDED.len()).powerset().skip(1).map(|set| {
-            let mean = |&(fold, position): &(usize, usize)| {
-                set.iter()
-                    .map(|at| scores[fold * EXTENDED.len() + at][position])
-                    .sum::<f32>()
-                    / set.len() as f32
-            };
-            let means = places.iter().map(mean).collect_vec();
-            let calibration = Calibration::fit(&means, &self.bad);
-            Ensemble {
-                loss: calibration.loss(&means, &self.bad),
-                set,
-                calibration,
-            }
-        });
-        tried
-            .min_by(|a, b| a.loss.total_cmp(&b.loss))
-            .context("There is no learner")
+        let (scores, bad): (Vec<_>, Vec<_>) = folds.into_iter().unzip();
+        Ok(Calibration::fit(&scores.concat(), &bad.concat()))
     }
 }
 
@@ -343,7 +275,7 @@ pub fn train(
     let dealt = deal(&truth, &rows.names, seed)?;
     let (order, groups): (Vec<_>, Vec<_>) = dealt.iter().copied().unzip();
     let steps = match models {
-        Models::All => 8 + (2 * FOLDS * EXTENDED.len()) as u64,
+        Models::All => 8 + FOLDS as u64,
         Models::Paper => 7,
     };
     progress.begin("Training the models", steps);

@@ -117,7 +117,6 @@ impl Families {
         })
     }
 
-    /// Only the paper's K-means runs on a card.
     pub fn find_on(
         names: Vec<Name>,
         recipe: Recipe,
@@ -125,10 +124,13 @@ impl Families {
         live: &Latest<Curves>,
         progress: &Progress,
     ) -> Result<Self> {
-        let device = match recipe.preset {
-            Preset::Paper => picker.choice_for(Job(Work::KMeans, names.len() as f64), progress)?,
-            Preset::Laptop => Choice::Cpu,
+        // The default families are fitted on a sample, which is a small job however long the list is.
+        let units = if recipe.preset == Preset::Paper {
+            names.len() as f64
+        } else {
+            0.0
         };
+        let device = picker.choice_for(Job(Work::KMeans, units), progress)?;
         Self::find(names, recipe, device, live, progress)
     }
 

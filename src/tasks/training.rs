@@ -10,7 +10,7 @@ use super::devices::{Job, Work};
 use super::on_device;
 use super::vision::Models;
 use crate::compute::{Checkpoint, Curves, Hardware};
-use crate::panics::guarded;
+
 use crate::progress::{Latest, Progress};
 use crate::project::{Project, Slot};
 use crate::vision::{
@@ -140,6 +140,17 @@ impl Plan {
         checkpoint: Option<&[u8]>,
         hardware: &Hardware,
     ) -> Result<Box<dyn Trainer>> {
+        on_device(hardware, || {
+            self.build_trainer(models, checkpoint, hardware)
+        })
+    }
+
+    fn build_trainer(
+        &self,
+        models: &Models,
+        checkpoint: Option<&[u8]>,
+        hardware: &Hardware,
+    ) -> Result<Box<dyn Trainer>> {
         let from = match (self.beginning, checkpoint) {
             (Beginning::Afresh, _) => None,
             (Beginning::FineTune, _) => Some(models.weights(self.network)),
@@ -208,7 +219,7 @@ impl Plan {
         progress: &Progress,
     ) -> Result<Duration> {
         on_device(hardware, || {
-            let mut trainer = self.trainer(models, None, hardware)?;
+            let mut trainer = self.build_trainer(models, None, hardware)?;
             let (started, mut times) = (Instant::now(), Vec::new());
             // A graphics card spends its first step compiling.
             while times.len() < 8
@@ -270,11 +281,11 @@ pub fn run(
             shown = Some(Instant::now());
         }
         if let Err(cancelled) = progress.advance(1) {
-            save(&trainer.checkpoint()?, false)?;
+            save(&on_device(hardware, || trainer.checkpoint())?, false)?;
             return Err(cancelled.into());
         }
     }
-    save(&guarded(|| trainer.checkpoint())?, true)
+    save(&on_device(hardware, || trainer.checkpoint())?, true)
 }
 
 /// A finished model also replaces the one in use.
@@ -336,7 +347,8 @@ pub fn run_scenarios(
         "Running the paper's scenarios",
         plans.iter().map(|plan| 2 * plan.steps as u64).sum(),
     );
-    let (gan, device) = (models.phishgan(hardware)?, hardware.for_training());
+    let gan = on_device(hardware, || models.phishgan(hardware))?;
+    let device = hardware.for_training();
     plans
         .iter()
         .map(|plan| {

@@ -97,10 +97,11 @@ pub fn assert_same_direction(a: &[f32], b: &[f32]) {
 #[ignore = "needs a graphics adapter"]
 fn clustering_and_prediction_run_on_the_card() {
     let (_, folder) = crate::families::world();
-    assert_eq!(
-        folder.ok("cluster list --preset paper --k 3 --device gpu"),
-        folder.ok("cluster list --preset paper --k 3 --device cpu")
-    );
+    for options in ["", "--k 3", "--preset paper --k 3"] {
+        let [cpu, gpu] = ["cpu", "gpu"]
+            .map(|device| folder.ok(&format!("cluster list {options} --device {device}")));
+        assert_eq!(cpu, gpu, "{options}");
+    }
     let (truth, _) = crate::families::world();
     let made = folder.list("predict list --method seqgan --count 200 --rounds 2 --device gpu");
     assert!(

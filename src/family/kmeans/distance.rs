@@ -1,12 +1,11 @@
 //! The one step of clustering that differs between devices: finding each name's nearest centre.
 
 use anyhow::Result;
-use burn::Tensor;
-use burn::tensor::{Int, TensorData, module};
+
 use rayon::prelude::*;
 
 use super::vectors::Vectors;
-use crate::compute::{Choice, Hardware, tensor, values};
+use crate::compute::sparse::CardRows;
 
 /// Centres are handled this many at a time, which fills a vector register or a few.
 pub const LANES: usize = 16;
@@ -55,85 +54,33 @@ impl Centres {
     }
 }
 
-/// Where the distances are worked out.
-#[derive(Clone)]
-pub enum Placement {
-    Processor,
-    Card(Hardware),
-}
-
-impl Placement {
-    pub(super) fn choose(choice: Choice) -> Result<Self> {
-        let hardware = Hardware::choose(choice)?;
-        Ok(if hardware.is_gpu {
-            Self::Card(hardware)
-        } else {
-            Self::Processor
-        })
-    }
-
-    /// For each of `rows`, its nearest centre and the squared distance to it.
-    pub(super) fn nearest(
-        &self,
-        vectors: &Vectors,
-        rows: &[usize],
-        centres: &Centres,
-    ) -> Result<Vec<(usize, f32)>> {
-        let ((offsets, scales), width) = (centres.terms(), centres.width());
-        let Self::Card(Hardware { device, .. }) = self else {
-            let mut found = vec![(0, 0.0); rows.len()];
-            found
-                .par_chunks_mut(2048)
-                .zip(rows.par_chunks(2048))
-                .for_each(|(found, rows)| {
-                    on_processor(vectors, rows, &centres.sums, &offsets, &scales, found)
-                });
-            return Ok(found);
-        };
-        // Short rows are padded with a last feature that no centre has.
-        let table = tensor(
-            [&centres.sums[..], &vec![0.0; width]].concat(),
-            [vectors.dimensions + 1, width],
-            device,
-        );
-        let [offsets, scales] = [offsets, scales].map(|terms| tensor(terms, [1, width], device));
-        let mut found = Vec::with_capacity(rows.len());
-        for rows in rows.chunks(((1 << 19) / width).max(64)) {
-            let longest = rows
-                .iter()
-                .map(|&row| vectors.row(row).len())
-                .max()
-                .unwrap_or(0)
-                .max(1)
-                .next_multiple_of(8);
-            let padded = rows.iter().flat_map(|&row| {
-                vectors
-                    .row(row)
-                    .iter()
-                    .map(|&feature| feature as i32)
-                    .chain(std::iter::repeat(vectors.dimensions as i32))
-                    .take(longest)
-            });
-            let features = Tensor::<2, Int>::from_data(
-                TensorData::new(padded.collect(), [rows.len(), longest]),
-                device,
-            );
-            let dots = module::embedding(table.clone(), features)
-                .sum_dim(1)
-                .reshape([rows.len(), width]);
-            let (least, centre) = (dots * scales.clone() + offsets.clone()).min_dim_with_indices(1);
-            let answers = values(Tensor::cat(vec![centre.float(), least], 1))?;
-            found.extend(
-                answers
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .zip(rows)
-                    .map(|(&[centre, least], &row)| (centre as usize, least + vectors.norms[row])),
-            );
-        }
-        Ok(found)
-    }
+/// For each of `rows`, its nearest centre and the squared distance to it.
+pub fn nearest(
+    vectors: &Vectors,
+    on_card: Option<&CardRows>,
+    rows: &[usize],
+    centres: &Centres,
+) -> Result<Vec<(usize, f32)>> {
+    let (offsets, scales) = centres.terms();
+    let Some(on_card) = on_card else {
+        let mut found = vec![(0, 0.0); rows.len()];
+        let parts = found.par_chunks_mut(2048).zip(rows.par_chunks(2048));
+        parts.for_each(|(found, rows)| {
+            on_processor(vectors, rows, &centres.sums, &offsets, &scales, found)
+        });
+        return Ok(found);
+    };
+    let mut found = Vec::with_capacity(rows.len());
+    on_card.for_each_sum(rows, &centres.sums, centres.width(), |row, dots| {
+        let distances = itertools::izip!(dots, &offsets, &scales)
+            .map(|(dot, offset, scale)| offset + scale * dot);
+        let (centre, least) = distances
+            .enumerate()
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or_default();
+        found.push((centre, least + vectors.norms[row]));
+    })?;
+    Ok(found)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]

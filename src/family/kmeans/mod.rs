@@ -8,11 +8,13 @@ use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use self::distance::{Centres, Placement};
+use self::distance::{Centres, nearest};
 
 use self::vectors::{Vectors, Vocabulary, split};
 use super::atlas::Distance;
-use crate::compute::{Choice, Curves};
+use crate::compute::Curves;
+use crate::compute::card::Card;
+use crate::compute::sparse::CardRows;
 use crate::name::Name;
 use crate::progress::{Latest, Progress};
 
@@ -24,7 +26,7 @@ const JUDGED_ROWS: usize = 10_000;
 
 struct Run<'a> {
     vectors: &'a Vectors,
-    placement: Placement,
+    on_card: Option<CardRows>,
     judged: Vec<usize>,
     progress: &'a Progress,
 }
@@ -44,14 +46,14 @@ impl Run<'_> {
     fn start(&self, k: usize, rng: &mut Rng) -> Centres {
         let rows = self.sample(600.max(3 * k), rng);
         let mut centres = Centres::new(k, self.vectors.dimensions);
-        let mut nearest = vec![1e4_f32; rows.len()];
+        let mut least = vec![1e4_f32; rows.len()];
         for centre in 0..k {
             let draw = |_| {
-                let drawn = rows[crate::compute::draw(&nearest, rng.f32())];
+                let drawn = rows[crate::compute::draw(&least, rng.f32())];
                 (
                     drawn,
                     rows.iter()
-                        .zip(&nearest)
+                        .zip(&least)
                         .map(|(&row, &old)| self.vectors.squared_distance(row, drawn).min(old))
                         .collect_vec(),
                 )
@@ -63,7 +65,7 @@ impl Run<'_> {
                 break;
             };
             centres.add(centre, self.vectors.row(row));
-            nearest = closer;
+            least = closer;
         }
         centres
     }
@@ -75,7 +77,7 @@ impl Run<'_> {
         rows: &[usize],
         memory: f32,
     ) -> Result<(Vec<(usize, f32)>, f32)> {
-        let found = self.placement.nearest(self.vectors, rows, centres)?;
+        let found = nearest(self.vectors, self.on_card.as_ref(), rows, centres)?;
         for value in centres.sums.iter_mut().chain(&mut centres.counts) {
             *value *= memory;
         }
@@ -160,7 +162,7 @@ pub fn distances(names: &[Name]) -> Distance {
 pub fn group(
     names: &[Name],
     k: Option<usize>,
-    device: Choice,
+    card: Option<&Card>,
     seed: u64,
     live: &Latest<Curves>,
     progress: &Progress,
@@ -180,7 +182,12 @@ pub fn group(
     let (rng, mut curves) = (&mut Rng::with_seed(seed), Curves::default());
     let mut run = Run {
         vectors: &vectors,
-        placement: Placement::choose(device)?,
+        on_card: card.map(|card| {
+            CardRows::upload(
+                card.clone(),
+                (0..vectors.rows()).map(|row| vectors.row(row)),
+            )
+        }),
         judged: Vec::new(),
         progress,
     };

@@ -5,6 +5,7 @@ mod habits;
 mod kinship;
 mod model;
 
+use anyhow::Result;
 use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,6 +14,7 @@ use self::habits::Vocabulary;
 use self::model::{Counts, Expectation, Mixture, Sample, position_of_highest};
 use super::atlas::Distance;
 use crate::compute::Curves;
+use crate::compute::card::Card;
 use crate::name::Name;
 use crate::progress::{Cancelled, Latest, Progress};
 
@@ -53,13 +55,13 @@ fn fit(
     mut counts: Counts,
     passes: usize,
     mut after_pass: impl FnMut(f32) -> Result<(), Cancelled>,
-) -> Result<Expectation, Cancelled> {
+) -> Result<Expectation> {
     for _ in 1..passes {
-        let expectation = Mixture::of(counts, sample).expect(sample);
+        let expectation = Mixture::of(counts, sample).expect(sample)?;
         after_pass(expectation.surprise)?;
         counts = expectation.counts;
     }
-    let last = Mixture::of(counts, sample).expect(sample);
+    let last = Mixture::of(counts, sample).expect(sample)?;
     after_pass(last.surprise)?;
     Ok(last)
 }
@@ -77,10 +79,11 @@ fn random_start(sample: &Sample, components: usize, rng: &mut Rng) -> Counts {
 pub fn group(
     names: &[Name],
     k: Option<usize>,
+    card: Option<&Card>,
     seed: u64,
     live: &Latest<Curves>,
     progress: &Progress,
-) -> Result<(Groups, Curves), Cancelled> {
+) -> Result<(Groups, Curves)> {
     if k == Some(1) {
         return Ok((vec![Some(0); names.len()], Curves::default()));
     }
@@ -89,6 +92,7 @@ pub fn group(
     let (mut groups, curves) = sort(
         &names,
         k.map_or(Look::First, Look::Exactly),
+        card,
         rng,
         live,
         progress,
@@ -99,7 +103,7 @@ pub fn group(
             members.len() >= LEAST_BULKY.max((BULKY_SHARE * names.len() as f32) as usize);
         if k.is_none() && group.is_some() && is_bulky {
             let own = members.iter().map(|&at| names[at]).collect_vec();
-            let (strains, _) = sort(&own, Look::Closer, rng, &Latest::default(), progress)?;
+            let (strains, _) = sort(&own, Look::Closer, card, rng, &Latest::default(), progress)?;
             let first_free = groups.iter().flatten().max().map_or(0, |last| last + 1);
             for (at, strain) in members.into_iter().zip(strains) {
                 groups[at] = strain.map(|strain| first_free + strain);
@@ -112,10 +116,11 @@ pub fn group(
 fn sort(
     names: &[&Name],
     look: Look,
+    card: Option<&Card>,
     rng: &mut Rng,
     live: &Latest<Curves>,
     progress: &Progress,
-) -> Result<(Groups, Curves), Cancelled> {
+) -> Result<(Groups, Curves)> {
     let (components, sharpness) = match look {
         Look::First => (COMPONENTS, 1.0),
         Look::Closer => (CLOSER_COMPONENTS, CLOSER_SHARPNESS),
@@ -130,7 +135,7 @@ fn sort(
     let sampled = rng.choose_multiple(names.iter().copied(), SAMPLE);
     let vocabulary = Vocabulary::of(&sampled);
     let rows = vocabulary.rows(&sampled);
-    let sample = &Sample::new(&rows, &vocabulary.habits, sharpness);
+    let sample = &Sample::new(&rows, &vocabulary.habits, sharpness, card);
 
     let one_fit = |(number, mut rng): (usize, Rng)| {
         let mut curves = Curves::default();
@@ -145,10 +150,7 @@ fn sort(
         Ok((fitted, curves))
     };
     let starts = (0..fits).map(|number| (number, rng.fork())).collect_vec();
-    let mut fitted: Vec<_> = starts
-        .into_par_iter()
-        .map(one_fit)
-        .collect::<Result<_, _>>()?;
+    let mut fitted: Vec<_> = starts.into_par_iter().map(one_fit).collect::<Result<_>>()?;
     fitted.sort_by(|a, b| a.0.surprise.total_cmp(&b.0.surprise));
     let curves = fitted[0].1.clone();
 
@@ -215,7 +217,7 @@ impl Sorter {
         sample: &Sample,
         look: Look,
         progress: &Progress,
-    ) -> Result<Self, Cancelled> {
+    ) -> Result<Self> {
         let agreed = consensus::agree(fits, sample.rows.len());
         let distinct = agreed.iter().copied().sorted().dedup().collect_vec();
         let agreed = agreed

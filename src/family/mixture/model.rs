@@ -1,11 +1,14 @@
 //! A mixture of multinomials over habits, fitted by expectation and maximisation.
 
+use anyhow::Result;
 use multiversion::multiversion;
 use strum::EnumCount;
 
 use super::habits::Habit;
+use crate::compute::card::Card;
 use crate::compute::fast::{exp, ln};
-use crate::compute::matrix::add_to;
+use crate::compute::matrix::{add_to, summed};
+use crate::compute::sparse::CardRows;
 
 /// Components are padded to a multiple of this, which fills a vector register.
 const LANES: usize = 8;
@@ -19,10 +22,16 @@ pub struct Sample<'a> {
     pub averages: Vec<f32>,
     /// Multiplies every habit's weight. Above 1, finer differences make a component.
     sharpness: f32,
+    on_card: Option<CardRows>,
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(rows: &'a [Vec<u32>], habits: &'a [Habit], sharpness: f32) -> Self {
+    pub fn new(
+        rows: &'a [Vec<u32>],
+        habits: &'a [Habit],
+        sharpness: f32,
+        card: Option<&Card>,
+    ) -> Self {
         // No value is impossible, since a name outside the sample may have it.
         let mut averages = vec![0.1 / rows.len() as f32; habits.len()];
         for &value in rows.iter().flatten() {
@@ -33,6 +42,8 @@ impl<'a> Sample<'a> {
             habits,
             averages,
             sharpness,
+            on_card: card
+                .map(|card| CardRows::upload(card.clone(), rows.iter().map(Vec::as_slice))),
         }
     }
 
@@ -139,8 +150,15 @@ impl Mixture {
     }
 
     /// Shares each name out among the components.
-    pub fn expect(&self, sample: &Sample) -> Expectation {
-        expect(self, sample)
+    pub fn expect(&self, sample: &Sample) -> Result<Expectation> {
+        let mut from_card = Vec::new();
+        if let Some(on_card) = &sample.on_card {
+            let all = Vec::from_iter(0..sample.rows.len());
+            on_card.for_each_sum(&all, &self.evidence, self.log_sizes.len(), |_, sums| {
+                from_card.push(summed(sums.to_vec(), self.log_sizes.clone()));
+            })?;
+        }
+        Ok(expect(self, sample, &from_card))
     }
 }
 
@@ -158,16 +176,20 @@ pub struct Expectation {
     pub surprise: f32,
 }
 
+/// `from_card` has each name's fits, if a card has worked them out.
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn expect(mixture: &Mixture, sample: &Sample) -> Expectation {
+fn expect(mixture: &Mixture, sample: &Sample, from_card: &[Vec<f32>]) -> Expectation {
     /// Most names belong to a component or two, and counting the rest changes nothing.
     const LEAST_SHARE: f32 = 0.01;
     let mut counts = Counts::new(mixture.log_sizes.len(), sample.habits.len());
     let mut shares = Vec::with_capacity(sample.rows.len() * mixture.log_sizes.len());
     let mut surprise = 0.0;
     let mut fits = Vec::new();
-    for row in sample.rows {
-        mixture.fits(row, &mut fits);
+    for (at, row) in sample.rows.iter().enumerate() {
+        match from_card.get(at) {
+            Some(known) => fits.clone_from(known),
+            None => mixture.fits(row, &mut fits),
+        }
         let highest = fits.iter().copied().fold(f32::MIN, f32::max);
         for fit in &mut fits {
             *fit = exp(*fit - highest);

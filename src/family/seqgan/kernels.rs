@@ -7,8 +7,7 @@ use burn_cubecl::cubecl::prelude::*;
 
 use super::gru::WIDTH;
 use super::tokens::{FIRST_SUFFIX, MAX_TOKENS};
-
-pub type Quad = Vector<f32, Const<4>>;
+use crate::compute::card::Quad;
 
 pub const STATE: usize = WIDTH / 4;
 pub const GATES: usize = 3 * STATE;

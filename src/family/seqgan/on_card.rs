@@ -39,7 +39,12 @@ impl Batch {
             starts: vec![0],
             ..Self::default()
         };
-        for (sequence, importances) in sequences.iter().zip(importances) {
+        // Neighbouring threads go in step, so they get names of one length.
+        let by_length = sequences
+            .iter()
+            .zip(importances)
+            .sorted_by_key(|(sequence, _)| sequence.tokens().len());
+        for (sequence, importances) in by_length {
             for (place, &token) in sequence.tokens().iter().enumerate() {
                 batch.inputs.push(sequence.at(place.wrapping_sub(1)).into());
                 batch.targets.push(token.into());
@@ -91,18 +96,19 @@ impl<'a> OnCard<'a> {
     /// Samples the rest of each sequence.
     pub fn finish(&self, sequences: &mut [Sequence], lots: &[[f32; MAX_TOKENS]]) -> Result<()> {
         let card = self.card;
-        for (sequences, lots) in sequences
-            .chunks_mut(NAMES_AT_ONCE)
-            .zip(lots.chunks(NAMES_AT_ONCE))
-        {
-            let padded = |sequence: &Sequence| -> [u32; MAX_TOKENS] {
-                std::array::from_fn(|place| sequence.at(place).into())
+        let unfinished = (0..sequences.len()).filter(|&at| !sequences[at].is_finished());
+        let by_length = unfinished
+            .sorted_by_key(|&at| sequences[at].tokens().len())
+            .collect_vec();
+        for names in by_length.chunks(NAMES_AT_ONCE) {
+            let padded = |&at: &usize| -> [u32; MAX_TOKENS] {
+                std::array::from_fn(|place| sequences[at].at(place).into())
             };
-            let written = card.upload(&sequences.iter().map(padded).collect_vec());
-            let lots = card.upload(lots);
-            let states = card.scratch(sequences.len() * WIDTH);
+            let written = card.upload(&names.iter().map(padded).collect_vec());
+            let lots = card.upload(&names.iter().map(|&at| lots[at]).collect_vec());
+            let states = card.scratch(names.len() * WIDTH);
             card.run(
-                sequences.len(),
+                names.len(),
                 MAX_TOKENS * self.multiplications(),
                 |threads| {
                     kernels::finish::launch(
@@ -119,10 +125,11 @@ impl<'a> OnCard<'a> {
                     );
                 },
             );
-            for (sequence, tokens) in sequences
-                .iter_mut()
+            for (&at, tokens) in names
+                .iter()
                 .zip(card.read::<u32>(written)?.chunks(MAX_TOKENS))
             {
+                let sequence = &mut sequences[at];
                 while !sequence.is_finished() {
                     sequence.push(tokens[sequence.tokens().len()] as u16);
                 }

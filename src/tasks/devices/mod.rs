@@ -3,6 +3,7 @@
 mod trials;
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use anyhow::Result;
 use strum::IntoEnumIterator;
@@ -10,7 +11,7 @@ use strum::IntoEnumIterator;
 pub use self::trials::{Rate, Work};
 use super::home::Home;
 use crate::compute::{Choice, Hardware, adapters};
-use crate::progress::Progress;
+use crate::progress::{Progress, lock};
 
 /// In small ones.
 const LARGE_JOB: f64 = 100.0;
@@ -107,21 +108,31 @@ impl Picker {
         all
     }
 
+    /// A failure is remembered too, since the trial may have reset the driver.
     fn measure(&self, device: &Known, work: Work, progress: &Progress) -> Result<Rate> {
+        /// Two trials at once would slow each other.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = lock(&TURN);
+        progress.advance(0)?;
         progress.begin(format!("Timing {}", device.description), 0);
-        let rate = work.time_on(device.choice)?;
+        let mut rate = work.time_on(device.choice).unwrap_or_else(|error| {
+            tracing::warn!("{} is passed over: {error:#}", device.description);
+            Rate::FAILED
+        });
         if let Some(home) = &self.home {
             let mut rates = home.rates();
-            rates
-                .entry(device.key.clone())
-                .or_default()
-                .insert(<&str>::from(work).to_owned(), rate);
+            let own = rates.entry(device.key.clone()).or_default();
+            let name = <&str>::from(work);
+            // Kernels are compiled only the first time that a process runs them.
+            rate.start = rate
+                .start
+                .max(own.get(name).map_or(0.0, |earlier| earlier.start));
+            own.insert(name.to_owned(), rate);
             // At worst it is timed again.
             if let Err(error) = home.save_rates(&rates) {
                 tracing::warn!("{error:#}");
             }
         }
-        progress.advance(0)?;
         Ok(rate)
     }
 
@@ -150,14 +161,10 @@ impl Picker {
         }
         let mut rates = Vec::new();
         for device in &devices {
-            match device
+            let rate = device
                 .rate(work)
-                .map_or_else(|| self.measure(device, work, progress), Ok)
-            {
-                Ok(rate) => rates.push((device.choice, rate)),
-                Err(error) => tracing::warn!("{} is passed over: {error:#}", device.description),
-            }
-            progress.advance(0)?;
+                .map_or_else(|| self.measure(device, work, progress), Ok)?;
+            rates.push((device.choice, rate));
         }
         Ok(fastest(&rates, units))
     }
@@ -189,6 +196,9 @@ mod tests {
         ];
         assert_eq!(fastest(&rates, 390.0), Choice::Cpu);
         assert_eq!(fastest(&rates, 410.0), Choice::Adapter(0));
-        assert_eq!(fastest(&[rates[0], rates[2]], 1e9), Choice::Cpu);
+        assert_eq!(
+            fastest(&[rates[0], rates[2], (Choice::Gpu, Rate::FAILED)], 1e9),
+            Choice::Cpu
+        );
     }
 }

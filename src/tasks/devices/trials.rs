@@ -9,7 +9,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::compute::{Choice, Conv, Hardware, Window, descend, side_by_side};
+use crate::compute::{Choice, Conv, Hardware, Window, descend, side_by_side, values};
 use crate::family::seqgan::{Generator, MAX_TOKENS, Tokens};
 use crate::family::{Grouping, Recipe};
 use crate::name::Name;
@@ -42,6 +42,12 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// Of a device that could not do the work.
+    pub const FAILED: Self = Self {
+        start: 0.0,
+        a_second: 0.0,
+    };
+
     pub fn seconds_for(self, units: f64) -> f64 {
         self.start + units / self.a_second
     }
@@ -73,7 +79,7 @@ fn made_up_names(count: usize) -> Result<Vec<Name>> {
     Ok((0..count).map(name).try_collect()?)
 }
 
-/// With a generator on each core, as in a forecast.
+/// With a few generators side by side, as in a forecast.
 fn seqgan(hardware: &Hardware) -> Result<Rate> {
     let names = made_up_names(256)?;
     let tokens = Tokens::of(&Vec::from_iter(&names));
@@ -82,7 +88,7 @@ fn seqgan(hardware: &Hardware) -> Result<Rate> {
         .filter_map(|name| tokens.spell(name))
         .collect_vec();
     let weights = vec![[1e-3; MAX_TOKENS]; batch.len()];
-    let lanes = rayon::current_num_threads();
+    let lanes = rayon::current_num_threads().min(4);
     let rates = side_by_side(lanes, lanes, |_| {
         let mut generator = Generator::new(&tokens, &mut Rng::with_seed(1), &hardware.device);
         let mut optimiser = AdamConfig::new().init();
@@ -114,6 +120,8 @@ fn paper_networks(hardware: &Hardware) -> Result<Rate> {
     const IMAGES: [usize; 4] = [4, 10, 25, 144];
     const OUTPUTS: usize = 64;
     let device = &hardware.for_training();
+    // An adapter that cannot hold the largest of its tensors fails here, and not in the job.
+    values(Tensor::<4>::zeros([64, 40, 200, 80], &hardware.device).narrow(0, 0, 1))?;
     let window = Window {
         kernel: [10, 10],
         stride: [2, 2],

@@ -27,6 +27,7 @@ fn rates_ui(ui: &mut Ui, device: &Known) {
             for work in Work::iter() {
                 caption(ui, work.title());
                 match device.rate(work).map(|rate| rate.a_second) {
+                    Some(0.0) => caption(ui, "Failed. The log says why"),
                     Some(rate) if rate < 100.0 => ui.label(format!("{rate:.1}")),
                     Some(rate) => ui.label(grouped(rate as u64)),
                     None => caption(ui, "Not timed yet"),

@@ -1,6 +1,8 @@
 //! Training either network, with live charts.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use egui::{CollapsingHeader, DragValue, Ui};
@@ -47,9 +49,11 @@ impl Default for Train {
 
 fn start(shell: &mut Shell, store: &Store, plan: Plan, live: Arc<Latest<Live>>) {
     let models = store.snapshot.models.clone();
+    // Until it has, the project's checkpoint is another run's.
+    let has_saved = AtomicBool::new(false);
     let work = move |project: &mut Project, picker: &Picker, again: bool, progress: &Progress| {
         let (network, checkpoint) = (plan.network, project.stored(plan.network.slots()[1])?);
-        let plan = if again && live.get().is_some() {
+        let plan = if again && has_saved.load(Relaxed) {
             Plan {
                 beginning: Beginning::Resume,
                 ..plan.clone()
@@ -65,7 +69,10 @@ fn start(shell: &mut Shell, store: &Store, plan: Plan, live: Arc<Latest<Live>>) 
             hardware,
             Some(&live),
             progress,
-            |checkpoint, finished| training::save_in(project, network, checkpoint, finished),
+            |checkpoint, finished| {
+                has_saved.store(true, Relaxed);
+                training::save_in(project, network, checkpoint, finished)
+            },
         )?;
         Ok(format!(
             "This project now uses {} as just trained.",
@@ -152,15 +159,19 @@ impl Train {
         let picker = shell.picker();
         let mut timed = None;
         if !busy {
-            timed = self
-                .estimate
-                .get(ui.ctx(), &(plan.clone(), picker.choice), || {
-                    let plan = plan.clone();
-                    move |progress| {
-                        let hardware = picker.hardware_for(plan.job(&models, None), progress)?;
-                        Ok((plan.estimate(&models, &hardware, progress)?, hardware.name))
-                    }
-                });
+            // The seed does not change what a step takes, and the number of steps only which device takes it.
+            let rough = Plan {
+                steps: Some(plan.steps().next_power_of_two()),
+                seed: 1,
+                ..plan.clone()
+            };
+            timed = self.estimate.get(ui.ctx(), &(rough, picker.choice), || {
+                let plan = plan.clone();
+                move |progress| {
+                    let hardware = picker.hardware_for(plan.job(&models, None), progress)?;
+                    Ok((plan.estimate(&models, &hardware, progress)?, hardware.name))
+                }
+            });
         }
         let step = timed.as_deref().filter(|_| !self.estimate.is_working());
         ui.horizontal_wrapped(|ui| {

@@ -67,9 +67,7 @@ impl Trial {
             trial
                 .rates_by_rank
                 .par_sort_unstable_by(|a, b| b.total_cmp(a));
-            let best = &are_hits[..are_hits.len().min((truth.hidden.len() / 10).max(50))];
-            let hits = best.iter().filter(|&&is_hit| is_hit).count();
-            trial.highest_rate = (1 + hits) as f32 / (1 + best.len()) as f32;
+            trial.highest_rate = highest_rate(&are_hits, truth.hidden.len());
             if matches!(plan.method, Method::Blend | Method::Patterns) {
                 trial.coverage = Coverage::of(&are_hits);
             }
@@ -97,6 +95,17 @@ impl Trial {
             .zip(odd.chances(&features)?);
         Ok(Some(both.map(|(even, odd)| (even + odd) / 2.0).collect()))
     }
+}
+
+/// Of the best guesses, or of more of them where so few were unlucky.
+fn highest_rate(are_hits: &[bool], hidden: usize) -> f32 {
+    let rate_of_best = |count: usize| {
+        let best = &are_hits[..count.min(are_hits.len())];
+        let hits = best.iter().filter(|&&is_hit| is_hit).count();
+        (1 + hits) as f32 / (1 + best.len()) as f32
+    };
+    let fewest = (hidden / 10).max(50);
+    rate_of_best(fewest).max(rate_of_best(10 * fewest))
 }
 
 /// Two rankers, each trained on half of the candidates, and each candidate's rate by the one that never saw it.

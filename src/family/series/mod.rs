@@ -321,9 +321,11 @@ pub fn complete(
             body.len() as f32 / 100.0,
             body.bytes().filter(u8::is_ascii_digit).count() as f32 / 100.0,
         ]);
+        // A full template of three says less than a half full one of a hundred.
+        let weight = |proposal: &Proposal| proposal.worth * proposal.members.sqrt();
         let best = proposals
             .iter()
-            .max_by(|a, b| a.worth.total_cmp(&b.worth))?;
+            .max_by(|a, b| weight(a).total_cmp(&weight(b)))?;
         Some(Completion {
             sources: templates.neighbours(best, &name),
             name,

@@ -220,7 +220,7 @@ fn a_chinese_character_that_is_only_drawn_alike_is_a_disguise_of_a_whole_name() 
         let found = Vec::from_iter(rows.iter().map(|row| (&*row["unicode"], &*row["level"])));
         let expected = [
             ("末来银行.com", "high"),
-            ("末来银行登录.com", "low"),
+            ("末来银行登录.com", "high"),
             ("猫来银行.com", "low"),
         ];
         assert_eq!(found[0], expected[0]);

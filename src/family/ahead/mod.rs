@@ -130,17 +130,15 @@ pub fn next_names_by(
     seed: u64,
     progress: &Progress,
 ) -> Result<Vec<Completion>> {
-    let (own, shortlist) = rayon::join(
-        || learn_from_the_list(names, across_lists, seed, progress),
-        || Shortlist::of(names, count, across_lists, progress),
-    );
+    let own = learn_from_the_list(names, across_lists, seed, progress)?;
+    let shortlist = Shortlist::of(names, count, across_lists, progress)?;
     let Shortlist {
         prospects,
         mut log_odds,
         rows,
         weight_of_counters,
-    } = shortlist?;
-    if let Some(own) = own? {
+    } = shortlist;
+    if let Some(own) = own {
         let own: Vec<f32> = rows.par_iter().map(|row| own.log_odds(row)).collect();
         // Only its order carries over: a hidden name is far easier to guess than a future one.
         let shift = (log_odds.iter().sum::<f32>() - own.iter().sum::<f32>()) / own.len() as f32;

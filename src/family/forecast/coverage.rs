@@ -13,7 +13,7 @@ const PART_OF_ALL_HITS: usize = 16;
 /// The second stretch has at least this share of the first one's hit rate.
 const LEAST_FLATNESS: f32 = 0.8;
 /// No series is quite unbroken.
-const SUREST: f32 = 0.95;
+const SUREST: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Coverage {
@@ -55,7 +55,7 @@ mod tests {
                 .collect::<Vec<_>>(),
         )
         .unwrap();
-        assert!(coverage.chance(0.05) > 0.9 && (0.4..0.55).contains(&coverage.chance(0.025)));
+        assert!(coverage.chance(0.05) > 0.85 && (0.4..0.55).contains(&coverage.chance(0.025)));
         let falling: Vec<_> = (0..9000_usize)
             .map(|rank| rank.isqrt().pow(2) == rank)
             .collect();

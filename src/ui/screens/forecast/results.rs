@@ -57,7 +57,7 @@ pub fn candidates_ui(
             (52.0, odds),
             (40.0, "Family"),
             (84.0, "Known as"),
-            (104.0, "Decision"),
+            (110.0, "Decision"),
             (1.4 * name_width, "Because of"),
             (60.0, "Made by"),
         ];

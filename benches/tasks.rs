@@ -93,7 +93,7 @@ fn main() {
             "Check",
             "Decides",
         );
-        window.click("Fold campaigns");
+        window.click("Fold campaigns").see("Every font");
         timed(window, "draw it in every font", "Every font", "Roboto");
         timed(
             window.click("Export…").file(&folder, "all.csv"),
@@ -151,7 +151,7 @@ fn main() {
             &mut folder.window(Start::LastProject),
             "open the project",
             "",
-            "The Identifier",
+            "Decides",
         );
     }
 }

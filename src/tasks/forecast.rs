@@ -165,7 +165,7 @@ pub fn why_no_chance(forecast: &Forecast) -> Option<&'static str> {
             "A later list measures what comes next, not what is missing, so there is a rank and no chance."
         }
         _ if first.hit_rate.is_some() => {
-            "The hit rate is how often such a guess was among the names hidden for the test. It is no chance: nothing in this list shows how many real names it lacks."
+            "The hit rate is how often such a guess was among the names hidden for the test. It is not the chance that a name exists: nothing in this list shows how many real names it lacks."
         }
         _ => "The backtest had too few hits to measure chances, so there is a rank alone.",
     })
